@@ -1,6 +1,7 @@
 import axios, { type AxiosInstance } from "axios"
 
 export const ADMIN_EMAIL = "admin@example.test"
+export const HUB = "/admin/queue-hub"
 
 /** A client whose errors say which request failed and what the store answered. */
 export function httpClient(baseURL?: string, headers: Record<string, string> = {}): AxiosInstance {

@@ -1,7 +1,7 @@
 import type { ProxiedRequest } from "../scripts/proxy"
+import { seeded, type Random } from "../scripts/random"
 import type { Cluster } from "./cluster"
 import { pause, within, type Context } from "./context"
-import { seeded, type Random } from "./random"
 import type { Remote } from "./remotes/remote"
 
 const ROUND_SECONDS = 120

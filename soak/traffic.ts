@@ -1,10 +1,10 @@
 import type { AxiosInstance } from "axios"
 import { capturePayment, placeOrder } from "../demo/checkout"
+import { seeded, type Random } from "../scripts/random"
 import type { Channels } from "./check"
 import { cents, type Quantities } from "./check/books"
 import type { Cluster } from "./cluster"
 import { pause, type Context } from "./context"
-import { seeded, type Random } from "./random"
 import { REGIONS, SKUS, type Location } from "./shop"
 import type { Warehouses } from "./warehouses"
 

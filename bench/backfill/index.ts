@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises"
 import { parseArgs } from "node:util"
+import { HUB } from "../../demo/admin-client"
 import { placeOrder } from "../../demo/checkout"
 import { type Receiver, startReceiver } from "../../demo/receiver"
 import type { Shop } from "../../demo/shop"
@@ -9,7 +10,6 @@ import { type Results, Rounds, type SuiteContext } from "../suite"
 import { cloneOrders } from "../sync/clone"
 import { type BenchStore, ORIGINALS, prepareStores } from "../sync/stores"
 
-const HUB = "/admin/queue-hub"
 const SIZES = { small: 5000, large: 50_000 }
 const POLL_MS = 250
 const LIVE_EVERY_MS = 4000

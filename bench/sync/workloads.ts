@@ -1,5 +1,6 @@
 import { Client } from "@medusajs/framework/pg"
 import { setTimeout as sleep } from "node:timers/promises"
+import { HUB } from "../../demo/admin-client"
 import { placeOrder } from "../../demo/checkout"
 import type { Receiver } from "../../demo/receiver"
 import { execute } from "../database"
@@ -15,7 +16,6 @@ export interface Bench extends Stores {
   log(line: string): void
 }
 
-const HUB = "/admin/queue-hub"
 const WARM_UP = 3
 const WARM_UP_ORDERS = 50
 const CHANGES = 100

@@ -1,5 +1,6 @@
+import { HUB } from "../../demo/admin-client"
 import { openAccount } from "../netsuite/site"
-import { HUB, type Stage } from "../sync/support/stage"
+import type { Stage } from "../sync/support/stage"
 
 export const day = (offset = 0) =>
   new Date(Date.now() + offset * 86_400_000).toISOString().slice(0, 10)

@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises"
+import { HUB } from "../../demo/admin-client"
 import { seedShop } from "../../demo/shop"
+import { seeded } from "../../scripts/random"
 import { queueHub } from "../operations/support/stage"
 import { startStore } from "../support/store"
 import { until } from "../support/until"
-import { after, CONNECTORS, isListing, PREFIXES, randomSale, seeded, SHOPS } from "./support/shops"
+import { after, CONNECTORS, isListing, PREFIXES, randomSale, SHOPS } from "./support/shops"
 
 // The full size: IMPORT_ORDERS=1000 IMPORT_KILLS=8 npm test -- imports/killed
 const ORDERS = Number(process.env.IMPORT_ORDERS ?? 15)
@@ -13,7 +15,6 @@ const SEED = Number(process.env.IMPORT_SEED ?? 1)
 const PAGE_SIZE = Math.min(20, Math.ceil(ORDERS / 5))
 const PATIENCE_SECONDS = 120 + 3 * ORDERS
 const STATUSES = ["completed", "completed", "paid", "unpaid", "canceled", "draft"]
-const HUB = "/admin/queue-hub"
 
 const random = seeded(SEED)
 const sources = []
@@ -28,7 +29,7 @@ async function addSource(connector: string) {
   const shop = await new SHOPS[connector]().listen()
   const statuses = new Map()
   for (let index = 0; index < ORDERS; index++) {
-    const status = STATUSES[random(STATUSES.length)]
+    const status = random.pick(STATUSES)
     // Some seconds hold more orders than a page.
     const placed_at = after(new Date(), -3600 * Math.ceil((ORDERS - index) / (1.5 * PAGE_SIZE)))
     statuses.set(shop.place({ ...randomSale(random), status, placed_at }), status)
@@ -44,8 +45,8 @@ async function addSource(connector: string) {
 /** Confirms a draft out of turn, or edits or completes an open order. */
 function meddle({ shop, statuses }) {
   const ids = [...statuses.keys()]
-  const id = ids[random(ids.length)]
-  const next = { draft: "paid", unpaid: random(2) ? "unpaid" : "paid", paid: "completed" }
+  const id = random.pick(ids)
+  const next = { draft: "paid", unpaid: random.below(2) ? "unpaid" : "paid", paid: "completed" }
   const status = next[statuses.get(id)]
   if (!status) return
   shop.change(id, { status, ...(statuses.get(id) === "unpaid" && randomSale(random)) })
@@ -85,9 +86,9 @@ test(
     await store.restart()
 
     for (let kill = 0; kill < KILLS; kill++) {
-      const gap = 1 + random(Math.ceil((1.5 * ORDERS - killed) / (KILLS - kill)))
+      const gap = 1 + random.below(Math.ceil((1.5 * ORDERS - killed) / (KILLS - kill)))
       await until(async () => (await countOf('"order"')) >= killed + gap, PATIENCE_SECONDS)
-      await sleep(random(200))
+      await sleep(random.below(200))
       await store.kill()
       killed = await countOf('"order"')
       await store.restart()

@@ -1,9 +1,10 @@
 import { decorateCartTotals } from "@medusajs/framework/utils"
+import { seeded } from "../../scripts/random"
 import { createHttpClient } from "../../src/connectors/http"
 import { opencartConnector } from "../../src/connectors/opencart"
 import { woocommerceConnector } from "../../src/connectors/woocommerce"
 import { priceOrder } from "../../src/flows/imports/pricing"
-import { after, CONNECTORS, isListing, randomSale, seeded, SHOPS } from "./support/shops"
+import { after, CONNECTORS, isListing, randomSale, SHOPS } from "./support/shops"
 
 const BY_NAME = { opencart: opencartConnector, woocommerce: woocommerceConnector }
 const HOUR = 3600
@@ -48,13 +49,13 @@ describe.each(CONNECTORS)("listing %s", (name) => {
     const random = seeded(7)
     const ids = Array.from({ length: 120 }, (_, index) =>
       shop.place({
-        status: random(4) ? "paid" : "draft",
+        status: random.below(4) ? "paid" : "draft",
         placed_at: ago(90 * HOUR - index * 1800),
       }),
     )
     shop.before = () => {
       if (shop.requests.length > 30) return
-      shop.change(ids[random(120)], { status: "paid", fee: 1 + random(50) })
+      shop.change(ids[random.below(120)], { status: "paid", fee: 1 + random.below(50) })
     }
     await pass(7)
     await pass(7)
@@ -108,7 +109,7 @@ describe.each(CONNECTORS)("listing %s", (name) => {
     const { shop, read } = await open(name)
     const random = seeded(11)
     for (let round = 0; round < 80; round++) {
-      shop.pricesIncludeTax = shop.showsPricesWithTax = !random(2)
+      shop.pricesIncludeTax = shop.showsPricesWithTax = !random.below(2)
       const id = shop.place(randomSale(random))
       const lines = priceOrder(await read(id)).map((line) => ({
         ...line,

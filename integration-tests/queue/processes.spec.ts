@@ -5,12 +5,12 @@ import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { bareQueue, migrateQueue } from "../../scripts/bare-queue"
 import { startTemporaryPostgres } from "../../scripts/postgres"
+import { seeded } from "../../scripts/random"
 import { registerJobType } from "../../src"
 import { advanceClock } from "../../src/testing/queue"
 import { sql } from "../support/database"
 import { startPgBouncer } from "../support/pgbouncer"
 import { until } from "../support/until"
-import { seededRandom } from "./support/random"
 
 const JOBS = 10_000
 const CONCURRENCY = 2
@@ -124,7 +124,7 @@ async function expectLimitsAndOrderKept() {
 }
 
 it("finishes 10,000 jobs on three processes through random kills and a restart of PostgreSQL", async () => {
-  const random = await seededRandom(7)
+  const random = seeded(7)
   await hub.queue.updateSettings({ paused: true })
   await enqueueMix()
   await Promise.all([0, 1, 2].map((slot) => supervise(slot)))
@@ -132,7 +132,7 @@ it("finishes 10,000 jobs on three processes through random kills and a restart o
 
   const killedAt = new Map()
   for (const step of [1, 2, 3, 4]) {
-    const finished = step * 1200 + random(600)
+    const finished = step * 1200 + random.below(600)
     await until(
       async () =>
         (await hub.queue.searchJobs({ status: ["completed"] }, { limit: 0 })).count > finished,
@@ -142,7 +142,7 @@ it("finishes 10,000 jobs on three processes through random kills and a restart o
       await until(() => hub.queue.getSettings().catch(() => null))
       continue
     }
-    const victim = workers[random(3)]
+    const victim = random.pick(workers)
     victim.kill("SIGKILL")
     await once(victim, "exit")
     killedAt.set(victim.pid, Date.now())

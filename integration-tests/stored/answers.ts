@@ -1,5 +1,5 @@
 import { join } from "node:path"
-import { HUB } from "../operations/support/stage"
+import { HUB } from "../../demo/admin-client"
 import { startStore } from "../support/store"
 
 export const SAMPLES = join(__dirname, "samples")

@@ -35,3 +35,14 @@ export function configFields({ config }: Connector): ConfigField[] {
     }
   })
 }
+
+/** The names of the fields that say which remote account a connection is to. */
+export function accountFields(connector: Connector): readonly string[] {
+  const isTelling = ({ required, secret }: ConfigField): boolean => required && !secret
+  return (
+    connector.account ??
+    configFields(connector)
+      .filter(isTelling)
+      .map(({ name }) => name)
+  )
+}

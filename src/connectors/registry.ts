@@ -1,9 +1,8 @@
 import type { z } from "@medusajs/framework/zod"
+import { processWide } from "../modules/queue/process-wide"
 import type { Connector } from "./contract"
 
-// On globalThis, since a store can hold two copies of this package.
-const shared = globalThis as { queueHubConnectors?: Map<string, Connector> }
-const connectors = (shared.queueHubConnectors ??= new Map<string, Connector>())
+const connectors = processWide("connectors", new Map<string, Connector>())
 
 /** Call it from the app's `src/workflows/`, which server and worker processes both load. */
 export function registerConnector<Schema extends z.ZodObject>(

@@ -1,4 +1,4 @@
-import { configFields } from "../connectors/config"
+import { accountFields, configFields } from "../connectors/config"
 import type { Connector } from "../connectors/contract"
 import { hasLogin } from "../connectors/http"
 import { invalid } from "../modules/queue/validate"
@@ -11,11 +11,9 @@ export function accountChanges(
   before: Connection,
   after: Connection,
 ): string[] {
+  const account = accountFields(connector)
   return configFields(connector)
-    .filter(
-      ({ name, required, secret }) => connector.account?.includes(name) ?? (required && !secret),
-    )
-    .filter(({ name }) => before.config[name] !== after.config[name])
+    .filter(({ name }) => account.includes(name) && before.config[name] !== after.config[name])
     .map(({ label }) => label)
 }
 

@@ -5,9 +5,10 @@ import { syncService } from "../modules/sync"
 import type { LedgerRecord, RecordDraft } from "../modules/sync/types"
 import type { SyncNowBody } from "../types/sync"
 import { customerDraft, itemDraft, orderDrafts } from "./detect"
+import { orderDraft } from "./drafts"
 import { revive } from "./hooks"
 import { loaders } from "./loaders"
-import { isInChannel, mustLink, orderDraft } from "./scope"
+import { mustLink, whyExcluded } from "./scope"
 import { isOn, openSessions, type Session } from "./session"
 
 // What a person can do to records.
@@ -78,9 +79,8 @@ async function draftsFor(
   const records = await sync.ledger.ofOrders(connection.id, [local_id])
   const record = records.find((one) => one.entity === "order")
   if (!record && !isOn(session, "order")) return off
-  if (!record?.remote && order.withheld) return "it was imported from a shop that does not forward"
-  if (!record && !isInChannel(session, order))
-    return `${connection.name} does not take its sales channel`
+  const excluded = whyExcluded(session, order, record)
+  if (excluded) return `${connection.name} does not take it, as ${excluded}`
   if (backfill && (!record?.remote || (record.linked && session.remote.orders?.uses_store_ids))) {
     if (record) await sync.ledger.update([record.id], { link_only: false })
     return [{ ...orderDraft(session, order, record), link_only: false }, ...records]

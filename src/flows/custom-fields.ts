@@ -9,6 +9,7 @@ import type {
   StatusDocument,
   StockDocument,
 } from "../connectors/documents"
+import { processWide } from "../modules/queue/process-wide"
 import { isErasedOrder } from "./erasure/mask"
 import type { Task } from "./task"
 
@@ -35,9 +36,7 @@ export type CustomFieldsHook<Sent> = (context: {
 
 type Registered = { entity: string; hook: CustomFieldsHook<never> }
 
-// On globalThis, since a store can hold two copies of this package.
-const shared = globalThis as { queueHubCustomFields?: Set<Registered> }
-const hooks = (shared.queueHubCustomFields ??= new Set<Registered>())
+const hooks = processWide("custom-fields", new Set<Registered>())
 
 /** Adds fields of the store's own to what is sent. Returns a function that removes the hook again. */
 export function registerCustomFields<Entity extends keyof Documents>(

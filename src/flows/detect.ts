@@ -2,17 +2,9 @@ import { keyOf } from "../modules/sync/ledger"
 import type { LedgerRecord, RecordDraft } from "../modules/sync/types"
 import { digest } from "./digest"
 import { customerDocument } from "./documents"
+import { accountingDrafts, fulfillmentDraft, orderDraft, progressDrafts } from "./drafts"
 import { enqueueRecords } from "./jobs"
-import {
-  accountingDrafts,
-  fulfillmentDraft,
-  isInChannel,
-  isOwed,
-  mustLink,
-  orderDraft,
-  progressDrafts,
-  takesRemoteStock,
-} from "./scope"
+import { isOwed, isTracked, mustLink, takesRemoteStock } from "./scope"
 import { isOn, type Session } from "./session"
 import { isWatched } from "./skipped"
 import { readCustomers, type StoreCustomer } from "./store/customers"
@@ -61,13 +53,12 @@ export function orderDrafts(
   placed = false,
 ): RecordDraft[] {
   const record = records.find(({ entity }) => entity === "order")
-  const isLive =
-    record || ((placed || order.checked_out) && isInChannel(session, order) && !order.withheld)
   if (!session.remote.orders || order.is_draft) return []
   const unannounced = order.fulfillments
     .filter((fulfillment) => takesRemoteStock(session, fulfillment))
     .map((fulfillment) => fulfillmentDraft(session, order, fulfillment))
-  if (!isLive) return unannounced
+  if (!isTracked(session, placed ? { ...order, checked_out: true } : order, record))
+    return unannounced
 
   const accounting = accountingDrafts(session, order, record)
   const own = orderDraft(session, order, record)

@@ -20,7 +20,12 @@ export function describeBackfill(stage: Stage) {
       await stage.heard()
       const connection = await books.connect()
       expect(linesOf(await send(connection))).toEqual([
-        [live.display_id, "order", "refuse", "NetSuite has it, but cancelled or unconfirmed"],
+        [
+          live.display_id,
+          "order",
+          "refuse",
+          "the order with the same reference is cancelled or unconfirmed",
+        ],
       ])
       await stage.post("/records/sync", { entity: "order", local_id: live.id, backfill: true })
       await stage.drain()
@@ -53,7 +58,7 @@ export function describeBackfill(stage: Stage) {
         [shipped, "create", "it has shipped, in whole or in part, and is marked so"],
         [open, "create", "it has not shipped"],
         [known, "link", "NetSuite has it already"],
-        [clashing, "refuse", "NetSuite has its reference with another total"],
+        [clashing, "refuse", "the order with the same reference has another amount"],
         [unmapped, "refuse", 'unknown SKU "GONE"'],
         [cancelled, "skip", "it was cancelled before any payment"],
         [completed, "refuse", expect.stringContaining("would ship it again")],

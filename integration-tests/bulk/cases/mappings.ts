@@ -1,4 +1,5 @@
-import { HUB, type Stage } from "../../sync/support/stage"
+import { HUB } from "../../../demo/admin-client"
+import type { Stage } from "../../sync/support/stage"
 
 const HEADER = "kind,key,label,remote_id,remote_label"
 const CLEAN = `${HEADER}

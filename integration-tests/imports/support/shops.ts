@@ -11,27 +11,17 @@ export const after = (at: Date, seconds: number) => new Date(+at + seconds * 100
 export const isListing = (url: URL) =>
   url.pathname.endsWith("/orders") || url.search.includes("listorderswithdetails")
 
-/** A sale with awkward amounts. `random` gives a whole number below its argument. */
+/** A sale with awkward amounts. */
 export function randomSale(random) {
-  const items = ["SHIRT", "MUG", "BOOK"].slice(0, 1 + random(3)).map((sku) => {
-    return { sku, price: (300 + random(5000)) / 100, quantity: 1 + random(7) }
+  const items = ["SHIRT", "MUG", "BOOK"].slice(0, 1 + random.below(3)).map((sku) => {
+    return { sku, price: (300 + random.below(5000)) / 100, quantity: 1 + random.below(7) }
   })
   return {
-    email: `buyer${random(200)}@example.test`,
+    email: `buyer${random.below(200)}@example.test`,
     items,
-    shipping: random(900) / 100,
-    coupon: random(3) ? 0 : random(300) / 100,
-    fee: random(5) ? 0 : 1.5,
-    tax_rate: [0, 7, 8.875, 19, 10.75][random(5)],
-  }
-}
-
-/** Mulberry32. */
-export function seeded(seed: number) {
-  return (below: number) => {
-    seed = (seed + 0x6d2b79f5) | 0
-    let bits = Math.imul(seed ^ (seed >>> 15), 1 | seed)
-    bits = (bits + Math.imul(bits ^ (bits >>> 7), 61 | bits)) ^ bits
-    return ((bits ^ (bits >>> 14)) >>> 0) % below
+    shipping: random.below(900) / 100,
+    coupon: random.below(3) ? 0 : random.below(300) / 100,
+    fee: random.below(5) ? 0 : 1.5,
+    tax_rate: random.pick([0, 7, 8.875, 19, 10.75]),
   }
 }

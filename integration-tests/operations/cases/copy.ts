@@ -1,9 +1,10 @@
 import { exec } from "node:child_process"
 import { promisify } from "node:util"
+import { HUB } from "../../../demo/admin-client"
 import { databaseUrl, sql } from "../../support/database"
 import { startStore } from "../../support/store"
 import { until } from "../../support/until"
-import { HUB, queueHub } from "../support/stage"
+import { queueHub } from "../support/stage"
 
 const PENDING = 40
 

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process"
 import { join } from "node:path"
-import { httpClient } from "../../../demo/admin-client"
+import { httpClient, HUB } from "../../../demo/admin-client"
 import { placeOrder } from "../../../demo/checkout"
 import { startReceiver } from "../../../demo/receiver"
 import { seedShop } from "../../../demo/shop"
@@ -8,8 +8,6 @@ import { ROOT } from "../../../scripts/store"
 import { clockSource } from "../../../src/modules/queue/sql/shared"
 import { startStore } from "../../support/store"
 import { until } from "../../support/until"
-
-export const HUB = "/admin/queue-hub"
 
 /** Runs the command line as a process, with no terminal, in a store's environment. */
 export function queueHub(env, ...args: string[]) {

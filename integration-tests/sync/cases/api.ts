@@ -1,6 +1,7 @@
 import { globSync } from "node:fs"
 import { dirname, resolve } from "node:path"
-import { HUB, type Stage } from "../support/stage"
+import { HUB } from "../../../demo/admin-client"
+import type { Stage } from "../support/stage"
 
 const API = resolve(__dirname, "../../../src/api")
 const SECRET = "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw"

@@ -1,5 +1,6 @@
 import { Modules } from "@medusajs/framework/utils"
 import { setTimeout as sleep } from "node:timers/promises"
+import { HUB } from "../../../demo/admin-client"
 import { capturePayment, placeOrder } from "../../../demo/checkout"
 import { startReceiver } from "../../../demo/receiver"
 import { seedShop } from "../../../demo/shop"
@@ -7,8 +8,6 @@ import { advanceClock, drainJobs, listEnqueuedJobs } from "../../../src/testing/
 import { createAdmin } from "../../support/admin"
 import { erps, MemoryErp } from "./memory-erp"
 import { merchant } from "./merchant"
-
-export const HUB = "/admin/queue-hub"
 
 /** A seeded store, shared by the files of cases. The runner restores its data after each test. */
 export function createStage({ api, getContainer }) {

@@ -5,10 +5,10 @@ import type { BackfillOutcome } from "../../types/reports"
 import { cashOf } from "../books/cash"
 import { linesOf } from "../books/sale"
 import { fulfilledOf, paymentMethod } from "../documents"
+import { objectionTo } from "../entities/order-link"
 import { awaitsShipping } from "../erasure/unshipped"
-import { isSameAmount } from "../reconcile/pair"
 import type { LedgeredOrder } from "../reports/orders"
-import { isInChannel } from "../scope"
+import { whyExcluded } from "../scope"
 import { isOn, type Session } from "../session"
 import type { StoreOrder } from "../store/types"
 
@@ -27,9 +27,7 @@ function whySkipped(session: Session, { order, record }: LedgeredOrder): string 
   if (record?.remote && !isAssumed)
     return record.linked ? "it is already linked" : "it was already sent"
   if (!record && !order.checked_out) return "its checkout was never finished"
-  if (!record?.remote && order.withheld) return "it was imported from a shop that does not forward"
-  if (!record && !isInChannel(session, order)) return "it is from another sales channel"
-  return undefined
+  return whyExcluded(session, order, record)
 }
 
 /** A new order is released to the warehouse, so one that has left must be marked as shipped there. */
@@ -89,13 +87,11 @@ export async function assess(
   const [remote, other] = found
   if (other)
     return { outcome: "refuse", reason: `${name} has several orders with its reference`, remote }
-  if (remote?.inactive && order.status !== "canceled")
-    return { outcome: "refuse", reason: `${name} has it, but cancelled or unconfirmed`, remote }
   if (remote) {
-    const { total = document.total, currency_code = order.currency_code } = remote
-    return isSameAmount({ total, currency_code }, document.total, order.currency_code)
-      ? { outcome: "link", reason: `${name} has it already`, remote }
-      : { outcome: "refuse", reason: `${name} has its reference with another total`, remote }
+    const objection = objectionTo(session.connection, document, remote)
+    return objection
+      ? { outcome: "refuse", reason: objection.cause, remote }
+      : { outcome: "link", reason: `${name} has it already`, remote }
   }
 
   if (order.status === "canceled" && !cashOf(order).length)

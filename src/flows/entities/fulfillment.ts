@@ -1,6 +1,7 @@
 import { shipmentDocument } from "../documents"
+import { fulfillmentDigest } from "../drafts"
 import { loaders } from "../loaders"
-import { fulfillmentDigest, isInChannel, mustLink, takesRemoteStock } from "../scope"
+import { mustLink, takesRemoteStock, whyExcluded } from "../scope"
 import { send } from "../send"
 import { GONE, type Outcome, problem, type Task } from "../task"
 import { ofOrder, ORDER_SKIPPED, skipIfBookedElsewhere, waitForEdits } from "./of-order"
@@ -16,7 +17,7 @@ export async function syncFulfillment(task: Task): Promise<Outcome> {
   const order = await loaders(sync).order.load(local_id)
   const fulfillment = order?.fulfillments.find(({ id }) => id === record.local_id)
   if (!order || !fulfillment) return GONE
-  if (!parent && !order.withheld && isInChannel(task, order) && !mustLink(task, order, parent))
+  if (!parent && !whyExcluded(task, order) && !mustLink(task, order, parent))
     return sendFulfillment(task)
   if (fulfillment.canceled_at || !takesRemoteStock(task, fulfillment))
     return { skip: ORDER_SKIPPED }

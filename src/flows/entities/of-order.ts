@@ -1,7 +1,8 @@
 import type { Pages, RemoteRecord } from "../../connectors/contract"
 import type { LedgerRecord } from "../../modules/sync/types"
+import { orderDigest, orderDraft } from "../drafts"
 import { loaders } from "../loaders"
-import { isOurs, orderDigest, orderDraft } from "../scope"
+import { isOurs } from "../scope"
 import type { StoreOrder } from "../store/types"
 import { type Flow, GONE, isUnfinished, type Outcome, type Task, waitFor } from "../task"
 

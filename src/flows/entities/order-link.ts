@@ -1,9 +1,35 @@
+import type { RemoteRecord } from "../../connectors/contract"
 import type { OrderDocument } from "../../connectors/documents"
+import type { Connection } from "../../modules/sync/types"
 import { adopt, onlyMatch } from "../link"
 import { handoverOf, isBeforeStart, mustLink } from "../scope"
 import type { StoreOrder } from "../store/types"
 import { problem, type Task } from "../task"
 import { differenceOf } from "../verify"
+
+/** Why the remote's order with the same reference cannot be taken for the store's. */
+export function objectionTo(
+  connection: Connection,
+  { reference, status, total, currency_code }: OrderDocument,
+  match: RemoteRecord,
+): { message: string; cause: string; remedy: string } | undefined {
+  const { name } = connection
+  if (match.inactive && status !== "canceled") {
+    return {
+      message: `${name} has order #${reference} as ${match.number ?? match.id}, which is cancelled or unconfirmed`,
+      cause: "the order with the same reference is cancelled or unconfirmed",
+      remedy: `Confirm it in ${name} or change its reference there, then retry.`,
+    }
+  }
+  const difference = differenceOf(connection, { total, currency_code }, match)
+  return (
+    difference && {
+      message: difference.message,
+      cause: "the order with the same reference has another amount",
+      remedy: `If it is the same order, link it. If not, change its reference in ${name} and retry.`,
+    }
+  )
+}
 
 /** Looks for an order that may have reached the remote by another road, and takes it if it has. */
 export async function linkByReference(
@@ -17,29 +43,16 @@ export async function linkByReference(
   const required = mustLink(task, order, record)
   if (required && remote.orders?.uses_store_ids) return adopt(task, { id: order.id }, { handover })
 
-  const { id, external_id, reference, total, currency_code } = document
+  const { id, external_id, reference } = document
   const found = (await remote.orders?.find?.({ id, external_id, reference })) ?? []
   // An earlier connection sent it. Sending everything again doubles nothing, and fills any gap.
   if (!required && found.some((one) => one.external_id === external_id)) return
   const match = onlyMatch(task, found, "order", "reference")
-  if (match?.inactive && order.status !== "canceled") {
-    throw problem(
-      `${connection.name} has order #${order.reference} as ${match.number ?? match.id}, which is cancelled or unconfirmed`,
-      {
-        cause: "the order with the same reference is cancelled or unconfirmed",
-        remedy: `Confirm it in ${connection.name} or change its reference there, then retry.`,
-        fix: { type: "link", backfill: false },
-      },
-    )
-  }
   if (match) {
-    const difference = differenceOf(connection, { total, currency_code }, match)
-    if (!difference) return adopt(task, match, { handover })
-    throw problem(difference.message, {
-      cause: "the order with the same reference has another amount",
-      remedy: `If it is the same order, link it. If not, change its reference in ${connection.name} and retry.`,
-      fix: { type: "link", backfill: false },
-    })
+    const objection = objectionTo(connection, document, match)
+    if (!objection) return adopt(task, match, { handover })
+    const { message, ...advice } = objection
+    throw problem(message, { ...advice, fix: { type: "link", backfill: false } })
   }
   if (!required) return
   const why = isBeforeStart(task, order)

@@ -1,21 +1,20 @@
+import { upperCaseFirst } from "@medusajs/framework/utils"
 import type { Bill } from "../books/bill"
 import { planBills } from "../books/plan"
 import { changed, dispatch } from "../detect"
 import { orderDocument, orderEssence } from "../documents"
-import { awaitsShipping, unshippedProblem } from "../erasure/unshipped"
-import { loaders } from "../loaders"
 import {
   accountingDrafts,
   billsOf,
   draftOf,
-  isOurs,
-  mustLink,
   orderDigest,
-  ORDERS_OFF,
   type PlannedBill,
   progressDrafts,
   saleDigest,
-} from "../scope"
+} from "../drafts"
+import { awaitsShipping, unshippedProblem } from "../erasure/unshipped"
+import { loaders } from "../loaders"
+import { isOurs, mustLink, ORDERS_OFF, whyExcluded } from "../scope"
 import { isSent, send } from "../send"
 import { isOn } from "../session"
 import { reportLaterChange } from "../skipped"
@@ -33,8 +32,8 @@ export async function syncOrder(task: Task): Promise<Outcome> {
   const order = await loaders(sync).order.load(record.local_id)
   if (!order) return vanished(task)
   if (order.is_draft) return GONE
-  if (order.withheld && !record.remote && !record.intent)
-    return { seen: null, skip: "It was imported from a shop that does not forward" }
+  const excluded = whyExcluded(task, order, record)
+  if (excluded) return { seen: null, skip: upperCaseFirst(excluded) }
   const document = orderDocument(order, task.time_zone)
   const { synced_at, intent } = record
 

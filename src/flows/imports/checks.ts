@@ -1,6 +1,7 @@
 import type { MedusaContainer } from "@medusajs/framework/types"
 import type { Address } from "../../connectors/documents"
 import type { SourceOrder } from "../../connectors/source"
+import { processWide } from "../../modules/queue/process-wide"
 import type { ImportSettings } from "../../types/imports"
 import { problem, type Task } from "../task"
 import { noteOf } from "./note"
@@ -21,9 +22,7 @@ export interface ImportCheck {
   }): string | undefined | Promise<string | undefined>
 }
 
-// On globalThis, since a store can hold two copies of this package.
-const shared = globalThis as { queueHubImportChecks?: Map<string, ImportCheck> }
-const checks = (shared.queueHubImportChecks ??= new Map<string, ImportCheck>())
+const checks = processWide("import-checks", new Map<string, ImportCheck>())
 
 /** Call it from the app's `src/workflows/`, which server and worker processes both load. */
 export function registerImportCheck(check: ImportCheck): void {

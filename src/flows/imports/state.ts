@@ -1,4 +1,4 @@
-import { configFields } from "../../connectors/config"
+import { accountFields } from "../../connectors/config"
 import { findConnector } from "../../connectors/registry"
 import type { ImportStart } from "../../connectors/source"
 import type { Connection, Sql } from "../../modules/sync/types"
@@ -22,9 +22,7 @@ export interface ImportState {
 
 function shopOf({ connector: name, config }: Connection): string {
   const connector = findConnector(name)
-  const fields = connector ? configFields(connector) : []
-  const account =
-    connector?.account ?? fields.filter((one) => one.required && !one.secret).map((one) => one.name)
+  const account = connector ? accountFields(connector) : []
   // One shop is typed with and without https or www.
   const plain = (value: unknown): string =>
     String(value)

@@ -4,7 +4,7 @@ import type { Period, ReconcileBody, Reconciliation, Total } from "../../types/r
 import { findReport, type ReportQuery, saveFindings } from "../reports/findings"
 import { countOrders, nextOrders, type OrderSet, type Place } from "../reports/orders"
 import { describePeriod, periodOf } from "../reports/period"
-import { isInChannel } from "../scope"
+import { isTracked } from "../scope"
 import { openSession, sessionFor } from "../session"
 import { type BulkTask, startTask, type TaskKind } from "../tasks"
 import { findingsOf } from "./judge"
@@ -31,10 +31,7 @@ export const reconciliation: Omit<TaskKind<Period, Cursor>, "name" | "label"> = 
     const { params: period } = task
     const cursor = task.cursor as Cursor
     const { orders, last } = await nextOrders(session, cursor.set, period, cursor.after, PAGE_SIZE)
-    const ours = orders.filter(
-      ({ order, record }) =>
-        record || (order.checked_out && !order.withheld && isInChannel(session, order)),
-    )
+    const ours = orders.filter(({ order, record }) => isTracked(session, order, record))
     const totals = new Totals(cursor.totals)
     const paired = await session.redactor.guard(() => pairWithRemote(session, ours))
     const findings = paired.flatMap((one) => {

@@ -1,5 +1,5 @@
 import type { MedusaContainer } from "@medusajs/framework/types"
-import { addDays, DAY_MS, dayIn } from "../../connectors/dates"
+import { addDays, dayIn } from "../../connectors/dates"
 import { type ProblemSummary, type Settings, zoneOf } from "../../modules/queue"
 import { counted } from "../../modules/queue/operations/wording"
 import { syncService } from "../../modules/sync"
@@ -11,7 +11,6 @@ import { RECONCILE, RECONCILE_NIGHTLY, startReconciliation } from "."
 import { ON_ITS_WAY } from "./judge"
 
 const RECENT_DAYS = 7
-const KEEP_TASKS_MS = 90 * DAY_MS
 const ACTOR = "the nightly reconciliation"
 
 /** Starts one for each connection, over the last whole days since its start. Returns how many. */
@@ -19,7 +18,6 @@ export async function reconcileRecentDays(
   container: MedusaContainer,
   settings: Settings,
 ): Promise<number> {
-  await syncService(container).tasks.deleteFinishedBefore(new Date(Date.now() - KEEP_TASKS_MS))
   const zone = zoneOf(settings)
   const today = dayIn(zone, new Date())
   let started = 0

@@ -1,11 +1,14 @@
 import type { MedusaContainer } from "@medusajs/framework/types"
 import { generateEntityId, MedusaError } from "@medusajs/framework/utils"
+import { DAY_MS } from "../../connectors/dates"
 import { queueService } from "../../modules/queue"
 import { syncService } from "../../modules/sync"
 import type { TaskRow } from "../../modules/sync/tasks"
 import type { BulkTask } from "../../types/tasks"
 import { chainBatch, kindNamed } from "./kinds"
 import { getTask } from "./read"
+
+const KEEP_DAYS = 90
 
 export interface TaskInput {
   connection_id: string
@@ -84,4 +87,8 @@ export async function resumeTask(
   if (row && !count && state === "halted")
     await tasks.updateIfCurrent(row, {}, chainBatch(container))
   return getTask(container, id)
+}
+
+export async function pruneTasks(container: MedusaContainer): Promise<void> {
+  await syncService(container).tasks.deleteFinishedBefore(new Date(Date.now() - KEEP_DAYS * DAY_MS))
 }

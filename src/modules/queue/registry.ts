@@ -1,5 +1,6 @@
 import { z } from "@medusajs/framework/zod"
 import { Cron } from "croner"
+import { processWide } from "./process-wide"
 import { priority, typeName, type Settings } from "./settings"
 import type { JobHooks, JobTypeDefinition, Probe, ProblemSource } from "./types"
 import { validate } from "./validate"
@@ -14,9 +15,7 @@ interface Registry {
   problems: Set<ProblemSource>
 }
 
-// Global, because each plugin may bring its own copy of this package.
-const shared = globalThis as { [key: symbol]: Registry | undefined }
-export const registry: Registry = (shared[Symbol.for("queue-hub.registry")] ??= {
+export const registry = processWide<Registry>("registry", {
   types: new Map(),
   hooks: new Set(),
   probes: new Set(),

@@ -7,7 +7,7 @@ import {
 } from "../../flows/reconcile"
 import { listDifferences, reconcileRecentDays } from "../../flows/reconcile/nightly"
 import { resendRecord } from "../../flows/reconcile/resend"
-import { registerTaskKind } from "../../flows/tasks"
+import { pruneTasks, registerTaskKind } from "../../flows/tasks"
 import { registerJobType, registerProblemSource } from "../../modules/queue"
 import { syncService } from "../../modules/sync"
 import type { BackfillBody, ReconcileBody } from "../../types/reports"
@@ -30,6 +30,7 @@ registerJobType({
   schedule: "30 4 * * *",
   quiet: true,
   async handler({ container, settings }) {
+    await pruneTasks(container)
     const started = await reconcileRecentDays(container, settings)
     return started ? { started } : undefined
   },
