@@ -152,12 +152,15 @@ export function jobCases(hub: Hub) {
     await page.getByRole("menuitem", { name: "Edit limits" }).click()
     await dialog().getByLabel("Jobs at the same time").fill("3")
     await dialog().getByLabel("Jobs per period").fill("100")
+    await dialog()
+      .getByLabel(/seconds/i)
+      .fill("0.5")
     await button(dialog(), "Save").click()
     await expectShown(page.getByText("The limits of Depot are saved"))
     const { queues } = (await store.admin.get("/admin/queue-hub/queues")).data
     expect(queues.find(({ label }) => label === "Depot")).toMatchObject({
       concurrency: 3,
-      rate_limit: { max: 100, per_seconds: 60 },
+      rate_limit: { max: 100, per_seconds: 0.5 },
     })
   })
 

@@ -1,3 +1,6 @@
+import { openAdmin } from "../../scripts/browser"
+import { clockSource } from "../../src/modules/queue/sql/shared"
+import { ADMIN_PASSWORD } from "../support/admin"
 import { button, expectAccessible, expectShown, region, row } from "../support/browser"
 import { until } from "../support/until"
 import type { Hub } from "./hub"
@@ -63,5 +66,24 @@ export function operationsCases(hub: Hub) {
     await button(dialog(), "Go live").click()
     await page.getByText("This store may be a copy").waitFor({ state: "detached" })
     await until(arrived)
+  })
+
+  test("with no worker the overview says so, and Process now does the work", async () => {
+    const { store, receiver } = hub
+    const browser = hub.page.context().browser()
+    await hub.page.close()
+    await store.restart({ MEDUSA_WORKER_MODE: "server" })
+    await store.admin.post("/admin/customers", { email: "unattended@example.test" })
+    const waiting = "select from queue_hub_job where type = 'sync.customer' and status = 'pending'"
+    await until(async () => (await store.sql(waiting)).length)
+    await store.sql(clockSource(180))
+
+    const page = await openAdmin(browser, store.url, ADMIN_PASSWORD)
+    await page.goto("queue-hub")
+    await expectShown(page.getByText(/^No worker has taken a job since/))
+    await button(page, "Process now").first().click()
+    await until(() =>
+      receiver.accepted.some(({ data }) => data.email === "unattended@example.test"),
+    )
   })
 }

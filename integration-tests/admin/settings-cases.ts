@@ -47,6 +47,17 @@ export function settingsCases(hub: Hub) {
     })
   })
 
+  test("saving leaves alone the settings that were not edited", async () => {
+    const { page, store } = hub
+    await store.admin.post("/admin/queue-hub/settings", { concurrency: 7 })
+    await page.getByLabel("Debug logging").click()
+    expect(await saveIn("Processing")).toBe(200)
+    expect((await read("settings")).settings).toMatchObject({
+      concurrency: 7,
+      debug_logging: false,
+    })
+  })
+
   test("a refused setting is named by its label", async () => {
     const { page } = hub
     await page.getByLabel("Batch size").fill("0")

@@ -9,7 +9,7 @@ import type { QueueModuleService } from "../modules/queue"
 // Medusa is loaded on demand, so that help and mistakes are answered at once.
 
 const PLUGIN = "medusa-queue-hub"
-const UNDEFINED_TABLE_OR_FUNCTION = ["42P01", "42883"]
+export const UNDEFINED_TABLE_OR_FUNCTION = ["42P01", "42883"]
 
 /** The store's configuration and database, without its modules and code. */
 export interface Peek {
@@ -18,6 +18,8 @@ export interface Peek {
   queue: QueueModuleService
   optionsOf(module: string): Record<string, unknown>
 }
+
+export type Booted = typeof import("./booted")
 
 export const actor = (): string => `command line (${process.env.USER ?? userInfo().uid})`
 
@@ -94,7 +96,7 @@ export function withQueue<Result>(
 
 /** Boots the store with its job types, hooks and connectors. It serves nothing and takes no work. */
 export async function withStore<Result>(
-  work: (container: MedusaContainer) => Promise<Result>,
+  work: (container: MedusaContainer, booted: Booted) => Promise<Result>,
 ): Promise<Result> {
   const fromStore = enterStore()
   const { default: load } = fromStore("@medusajs/medusa/loaders/index")
@@ -111,7 +113,7 @@ export async function withStore<Result>(
     process.once(signal, () => stop().finally(() => process.exit(code)))
   }
   try {
-    return await work(container)
+    return await work(container, require("./booted"))
   } finally {
     await shutdown()
   }

@@ -1,5 +1,8 @@
 import Table from "cli-table3"
+import { createWriteStream } from "node:fs"
 import { createInterface } from "node:readline/promises"
+import type { Readable } from "node:stream"
+import { pipeline } from "node:stream/promises"
 
 /** `trouble`: the command did its work, and what it found or ran is not well. */
 export const EXIT = { ok: 0, trouble: 1, error: 2 } as const
@@ -92,4 +95,8 @@ export async function confirm(yes: boolean | undefined, question: string): Promi
   const answer = await terminal.question(`${printable(question)} [y/N] `).catch(() => "")
   terminal.close()
   if (!/^y(es)?$/i.test(answer.trim())) throw new Error("Nothing was changed.")
+}
+
+export function saveFile(path: string, content: Readable): Promise<void> {
+  return pipeline(content, createWriteStream(path))
 }

@@ -99,7 +99,7 @@ export interface Remote {
      * Also cancels, when `status` is "canceled", even an order that it has yet to create.
      * `customer` is `null` if the order has none, or was linked: then leave the remote's as it is.
      */
-    save(write: Write<OrderDocument> & { customer: RemoteRecord | null }): Promise<RemoteRecord>
+    save(write: OrderWrite): Promise<RemoteRecord>
     /** Finds an order that reached the remote by another road. */
     find?(query: OrderQuery | TypedQuery): Promise<RemoteRecord[]>
     /**
@@ -152,6 +152,8 @@ export interface Write<Sent> {
   /** Random, and the same until the remote accepts or refuses this very document. */
   intent: { id: string; created_at: string }
 }
+
+export type OrderWrite = Write<OrderDocument> & { customer: RemoteRecord | null }
 
 export interface RemoteRecord {
   id: string

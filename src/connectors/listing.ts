@@ -33,11 +33,14 @@ export interface ListedRecord extends Pick<RemoteRecord, "id" | "number" | "url"
 /** What the remote holds now, each record once. One that it no longer has is left out. */
 export type Listing = (query: ListingQuery) => Promise<ListedRecord[]>
 
-/** The store's order ids, by each text under which a remote may keep an order's reference. */
+/** The texts under which a remote may keep an order's reference. */
+export function spellingsOf({ id, reference }: Pick<ListedOrder, "id" | "reference">): string[] {
+  return [reference, `#${reference}`, id]
+}
+
+/** The store's order ids, by each spelling. */
 export function byReference(orders: ListedOrder[]): Map<string, string> {
   return new Map(
-    orders.flatMap(({ id, reference }) =>
-      [reference, `#${reference}`, id].map((text): [string, string] => [text, id]),
-    ),
+    orders.flatMap((order) => spellingsOf(order).map((text) => [text, order.id] as const)),
   )
 }

@@ -2,7 +2,7 @@ import type { z } from "@medusajs/framework/zod"
 import { processWide } from "../modules/queue/process-wide"
 import type { Connector } from "./contract"
 
-const connectors = processWide("connectors", new Map<string, Connector>())
+const connectors = processWide("queueHubConnectors", new Map<string, Connector>())
 
 /** Call it from the app's `src/workflows/`, which server and worker processes both load. */
 export function registerConnector<Schema extends z.ZodObject>(

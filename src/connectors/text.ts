@@ -5,3 +5,8 @@ export function joined(separator: string, ...parts: (string | null | false)[]): 
     .filter(Boolean)
     .join(separator)
 }
+
+/** An address from a remote, if it is a web page's and so safe to make a link of. */
+export function webUrl(url: string | null | undefined): string | null {
+  return url && /^https?:\/\//i.test(url) ? url : null
+}

@@ -1,6 +1,5 @@
 import { accountFields, configFields } from "../connectors/config"
 import type { Connector } from "../connectors/contract"
-import { hasLogin } from "../connectors/http"
 import { invalid } from "../modules/queue/validate"
 import type { SyncModuleService } from "../modules/sync"
 import type { Connection } from "../modules/sync/types"
@@ -31,42 +30,5 @@ export async function refuseIfBound(
   if (!bound.length) return
   throw invalid(
     `Changing ${changes.join(" and ")} may point this connection at another account, where its remote ids would name other records. For another account, add a new connection. If the account has only moved, confirm that (same_account).`,
-  )
-}
-
-type Config = Record<string, unknown>
-
-/** An address is stored and shown in clear. */
-export function refuseLogins(config: Config): void {
-  const name = Object.keys(config).find((field) => hasLogin(config[field]))
-  if (name)
-    throw invalid(
-      `Invalid request: config.${name}: An address is not kept secret, so it cannot hold a login`,
-    )
-}
-
-/** Otherwise whoever may edit a connection could read its secrets, by having them sent to a host of theirs. */
-export function refuseRedirectedSecrets(
-  connector: Connector,
-  before: Config,
-  after: Config,
-  typed: Config,
-): void {
-  const fields = configFields(connector)
-  const originOf = (value: unknown): string | undefined => URL.parse(String(value))?.origin
-  const moved = fields.find(
-    ({ name, secret }) => !secret && originOf(before[name]) !== originOf(after[name]),
-  )
-  const kept = fields.find(
-    ({ name, secret }) =>
-      secret &&
-      after[name] &&
-      !String(typed[name] ?? "").trim() &&
-      before[name] &&
-      !connector.unsent_secrets?.includes(name),
-  )
-  if (!moved || !kept) return
-  throw invalid(
-    `Invalid request: config.${kept.name}: Enter it again, since the new ${moved.label} is another host`,
   )
 }

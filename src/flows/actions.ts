@@ -5,10 +5,10 @@ import { syncService } from "../modules/sync"
 import type { LedgerRecord, RecordDraft } from "../modules/sync/types"
 import type { SyncNowBody } from "../types/sync"
 import { customerDraft, itemDraft, orderDrafts } from "./detect"
-import { orderDraft } from "./drafts"
+import { draftsInFull } from "./drafts"
 import { revive } from "./hooks"
 import { loaders } from "./loaders"
-import { mustLink, whyExcluded } from "./scope"
+import { isAssumed, mustLink, whyExcluded } from "./scope"
 import { isOn, openSessions, type Session } from "./session"
 
 // What a person can do to records.
@@ -81,10 +81,8 @@ async function draftsFor(
   if (!record && !isOn(session, "order")) return off
   const excluded = whyExcluded(session, order, record)
   if (excluded) return `${connection.name} does not take it, as ${excluded}`
-  if (backfill && (!record?.remote || (record.linked && session.remote.orders?.uses_store_ids))) {
-    if (record) await sync.ledger.update([record.id], { link_only: false })
-    return [{ ...orderDraft(session, order, record), link_only: false }, ...records]
-  }
+  if (backfill && (!record?.remote || isAssumed(session, record)))
+    return [...(await draftsInFull(session, [{ order, record, records }])), ...records]
   if (!record && mustLink(session, order, record))
     return `it is from before the start date of ${connection.name}`
   return [...records, ...orderDrafts(session, { ...order, checked_out: true }, records)]

@@ -36,7 +36,7 @@ export type CustomFieldsHook<Sent> = (context: {
 
 type Registered = { entity: string; hook: CustomFieldsHook<never> }
 
-const hooks = processWide("custom-fields", new Set<Registered>())
+const hooks = processWide("queueHubCustomFields", new Set<Registered>())
 
 /** Adds fields of the store's own to what is sent. Returns a function that removes the hook again. */
 export function registerCustomFields<Entity extends keyof Documents>(

@@ -6,6 +6,7 @@ import { linesOf } from "./books/sale"
 import { digest } from "./digest"
 import { cashEntity, statusOf } from "./documents"
 import { awaitsShipping } from "./erasure/unshipped"
+import type { LedgeredOrder } from "./reports/orders"
 import { handoverOf, isOurs, mustLink } from "./scope"
 import { isOn, type Session } from "./session"
 import type { StoreFulfillment, StoreOrder } from "./store/types"
@@ -133,4 +134,18 @@ export function progressDrafts(
     drafts.push({ ...draftOf(session, order, "remote_status"), seen: status })
   }
   return drafts
+}
+
+/** For orders that a person wants sent, though they are from before the start date. */
+export async function draftsInFull(
+  session: Session,
+  orders: LedgeredOrder[],
+): Promise<RecordDraft[]> {
+  // A later payment may have left a record that may only look for its order.
+  const bound = orders.flatMap(({ record }) => (record?.link_only ? record.id : []))
+  if (bound.length) await session.sync.ledger.update(bound, { link_only: false })
+  return orders.map(({ order, record }) => ({
+    ...orderDraft(session, order, record),
+    link_only: false,
+  }))
 }

@@ -1,11 +1,15 @@
 import type { MedusaContainer } from "@medusajs/framework/types"
-import type { Failure, JobHooks, JobInfo, JobOptions } from "../modules/queue"
+import {
+  AWAITED_WAS_SKIPPED,
+  type Failure,
+  type JobHooks,
+  type JobInfo,
+  type JobOptions,
+} from "../modules/queue"
 import { syncService } from "../modules/sync"
 import type { LedgerRecord } from "../modules/sync/types"
 import { enqueueRecords, RECORD_JOB_TYPES, type RecordPayload } from "./jobs"
 import { isUnfinished } from "./task"
-
-export const AWAITED_WAS_SKIPPED = "a job that it waited for was skipped"
 
 async function recordsOf(container: MedusaContainer, jobs: JobInfo[]): Promise<LedgerRecord[]> {
   const records = await syncService(container).ledger.find(

@@ -1,3 +1,4 @@
+import { mayHaveArrived } from "../modules/sync/ledger"
 import type { Handover, LedgerRecord } from "../modules/sync/types"
 import type { Bill } from "./books/bill"
 import { isOn, type Session } from "./session"
@@ -17,7 +18,7 @@ export function whyExcluded(
   order: StoreOrder,
   record?: LedgerRecord,
 ): string | undefined {
-  if (order.withheld && !record?.remote && !record?.intent)
+  if (order.withheld && !(record && mayHaveArrived(record)))
     return "it was imported from a shop that does not forward"
   const isInChannel = connection.sales_channel_ids?.includes(order.sales_channel_id ?? "") ?? true
   return record || isInChannel ? undefined : "it is from another sales channel"
@@ -65,11 +66,16 @@ export function isOurs(
   return !since || created_at >= since
 }
 
+/** A remote that knows orders by the store's ids was only assumed to have one that is linked. */
+export function isAssumed({ remote }: Session, record: LedgerRecord | undefined): boolean {
+  return !!record?.linked && !!remote.orders?.uses_store_ids
+}
+
 /** Whether the connection's settings now allow what they kept from being sent. */
 export function isOwed(session: Session, order: StoreOrder, record: LedgerRecord): boolean {
   if (record.skipped_by) return false
   if (record.skip_reason === ORDERS_OFF) return isOn(session, "order")
-  const lacksIt = !record.linked || !!session.remote.orders?.uses_store_ids
+  const lacksIt = !record.linked || isAssumed(session, record)
   return record.link_only && lacksIt && !mustLink(session, order, record)
 }
 

@@ -1,6 +1,6 @@
 import type { RemoteRecord, Write } from "../connectors/contract"
 import type { Document } from "../connectors/documents"
-import { JobError } from "../modules/queue"
+import { isRefusal } from "../modules/queue"
 import type { Intent } from "../modules/sync/types"
 import { withCustomFields } from "./custom-fields"
 import { digest } from "./digest"
@@ -78,7 +78,7 @@ async function deliver<Sent extends Document>(task: Task, delivery: Delivery<Sen
     remote = await delivery.save({ document, remote, previous, intent: { id, created_at } })
     verify(task, document as Priced, remote)
   } catch (error) {
-    if (JobError.is(error) && ["validation", "not_found"].includes(error.kind)) {
+    if (isRefusal(error)) {
       await sync.ledger.advance(record, { remote, intent: { ...intent, state: "refused" } })
     }
     throw error

@@ -124,3 +124,12 @@ async function recover({ container, sync, connection }: Session): Promise<number
     after = rows[PAGE_SIZE - 1].id
   }
 }
+
+/** Has the next sweep look at everything again, from the connection's start date. */
+export async function rewindSweep(
+  container: MedusaContainer,
+  connection_id: string,
+): Promise<void> {
+  const cursors = [...SOURCES.map(({ table }) => table), "drafts", "all_stock"]
+  await syncService(container).rewind(connection_id, cursors)
+}

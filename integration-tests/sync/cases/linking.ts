@@ -1,5 +1,6 @@
 import { Modules } from "@medusajs/framework/utils"
 import { capturePayment, registerCustomer } from "../../../demo/checkout"
+import { JobError } from "../../../src"
 import type { Stage } from "../support/stage"
 
 const NOTHING = { payment: [], invoice: [], credit: [], refund: [] }
@@ -113,6 +114,26 @@ export function describeLinking(stage: Stage) {
       expect(
         ["order", "payment", "credit", "refund"].map((kind) => amounts(`${kind}.created`)),
       ).toEqual([["110.00"], ["110.00"], ["11.00", "5.00"], ["11.00", "5.00"]])
+    })
+
+    it("is linked, not doubled, if it was entered by hand after the remote refused it", async () => {
+      const order = await stage.placePaid(FIVE_BOOKS)
+      const { erp } = await connectLater()
+      erp.before = async (kind) =>
+        kind === "order" && Promise.reject(new JobError("validation", "The period is closed"))
+      await stage.post("/records/sync", { entity: "order", local_id: order.id, backfill: true })
+      await stage.drain()
+      const [problem] = await stage.problems()
+
+      erp.before = async () => {}
+      const theirs = enter(erp, order)
+      await stage.resolve("retry", problem)
+      await stage.drain()
+      expect([erp.records.order, erp.books(order.id)]).toEqual([[theirs], NOTHING])
+      expect(await stage.record("order", order.id)).toMatchObject({
+        state: "synced",
+        remote_id: theirs.id,
+      })
     })
 
     it("is completed, not linked, if an earlier connection sent it", async () => {

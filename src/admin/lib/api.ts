@@ -1,6 +1,6 @@
 import Medusa from "@medusajs/js-sdk"
 
-export const sdk = new Medusa({
+const sdk = new Medusa({
   baseUrl: __BACKEND_URL__ || "/",
   auth: {
     type: __AUTH_TYPE__ ?? "session",

@@ -10,7 +10,7 @@ import {
 } from "../../modules/queue/operations/wording"
 import { secretBoxFor } from "../../modules/sync/secrets"
 import type { Connection } from "../../modules/sync/types"
-import { peek, withStore, type Peek } from "../store"
+import { peek, type Peek, UNDEFINED_TABLE_OR_FUNCTION, withStore } from "../store"
 import type { Report } from "../terminal"
 
 interface Check {
@@ -120,24 +120,22 @@ async function connectionState(
 }
 
 function testRemotes(connections: Connection[]): Promise<Check[]> {
-  return withStore((container) => {
-    const { testConnectionWorkflow } =
-      require("../../workflows/sync/connections") as typeof import("../../workflows/sync/connections")
-    return Promise.all(
+  return withStore((container, { testConnectionWorkflow }) =>
+    Promise.all(
       connections.map(async ({ id, name }) => {
         const { error } = (await testConnectionWorkflow(container).run({ input: { id } })).result
         const detail = error ? `${sentence(error.message)} ${error.remedy ?? ""}` : "It answers."
         return check(`remote of "${name}"`, error ? "failed" : "ok", detail.trim())
       }),
-    )
-  })
+    ),
+  )
 }
 
 async function examine(store: Peek, test: boolean | undefined): Promise<Check[]> {
   // The queue's own pool reports an unreachable database at once, where Knex would keep trying.
   await store.queue
     .getSettings()
-    .catch((error) => error.code === "42P01" || error.code === "42883" || Promise.reject(error))
+    .catch((error) => UNDEFINED_TABLE_OR_FUNCTION.includes(error.code) || Promise.reject(error))
   const migrated = await migrations(store)
   if (migrated.status === "failed") return [migrated]
   await store.queue.operations.recallJobTypes()

@@ -5,9 +5,6 @@ import { followTask, stateOf } from "../follow-task"
 import { actor, withStore } from "../store"
 import type { Report } from "../terminal"
 
-// Required once the store has booted, since a workflow registers itself as it loads.
-const workflows = (): typeof import("../../workflows/imports") => require("../../workflows/imports")
-
 interface Options {
   afterId?: string
   afterDate?: string
@@ -18,11 +15,11 @@ export function importOrders(
   { afterId, afterDate, detach }: Options,
   name: string,
 ): Promise<Report> {
-  return withStore(async (container) => {
+  return withStore(async (container, booted) => {
     const queue = queueService(container)
     const id = (await resolveScope(queue, { queue: name })).queue!
     const input = { id, after_id: afterId, after_date: afterDate, actor: actor() }
-    const { result: started } = await workflows().startImportWorkflow(container).run({ input })
+    const { result: started } = await booted.startImportWorkflow(container).run({ input })
     const isHalted = async (): Promise<boolean> => {
       const { halted_by, counts } = await describeImport(container, id)
       return !!halted_by && counts.failed > 0

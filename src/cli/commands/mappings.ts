@@ -1,15 +1,14 @@
 import { readFile, stat } from "node:fs/promises"
 import { decodeFile, MAX_FILE_BYTES, TOO_LARGE } from "../../flows/mapping-file/table"
 import type { LineNote } from "../../types/reports"
-import { connectionNamed, saveFile } from "../connection"
+import { connectionNamed } from "../connection"
 import { withStore } from "../store"
-import { type Report, shorten, withProgress } from "../terminal"
+import { type Report, saveFile, shorten, withProgress } from "../terminal"
 
 export function exportMappings(_: object, name: string, file: string): Promise<Report> {
-  return withStore(async (container) => {
-    const files = require("../../flows/mapping-file") as typeof import("../../flows/mapping-file")
+  return withStore(async (container, booted) => {
     const connection_id = await connectionNamed(container, name)
-    await saveFile(file, await files.exportMappings(container, connection_id))
+    await saveFile(file, await booted.exportMappings(container, connection_id))
     return { data: { file }, text: [`Wrote ${file}.`] }
   })
 }
@@ -21,10 +20,7 @@ export async function importMappings(
 ): Promise<Report> {
   if ((await stat(file)).size > MAX_FILE_BYTES) throw new Error(TOO_LARGE)
   const text = decodeFile(await readFile(file), encoding)
-  return withStore(async (container) => {
-    // Required once the store has booted, since a workflow registers itself as it loads.
-    const { importMappingsWorkflow } =
-      require("../../workflows/bulk/mapping-file") as typeof import("../../workflows/bulk/mapping-file")
+  return withStore(async (container, { importMappingsWorkflow }) => {
     const input = { connection_id: await connectionNamed(container, name), text, dry_run: dryRun }
     const run = importMappingsWorkflow(container).run({ input })
     const { result } = await withProgress(() => "Reading…", run)

@@ -2,16 +2,10 @@ import type { MedusaContainer } from "@medusajs/framework/types"
 import { syncService } from "../../modules/sync"
 import type { Backfill, Finding, Reconciliation, Report as TaskReport } from "../../types/reports"
 import type { BulkTask } from "../../types/tasks"
-import { connectionNamed, saveFile } from "../connection"
+import { connectionNamed } from "../connection"
 import { followTask, stateOf } from "../follow-task"
-import { actor, withStore } from "../store"
-import { confirm, type Report } from "../terminal"
-
-// Required once the store has booted, since a workflow registers itself as it loads.
-const workflows = (): typeof import("../../workflows/bulk/reports") =>
-  require("../../workflows/bulk/reports")
-const findings = (): typeof import("../../flows/reports/findings") =>
-  require("../../flows/reports/findings")
+import { actor, type Booted, withStore } from "../store"
+import { confirm, type Report, saveFile } from "../terminal"
 
 const LINES_SHOWN = 50
 
@@ -31,13 +25,14 @@ async function finish(container: MedusaContainer, started: BulkTask): Promise<{ 
 /** Writes all of a report's lines to the file, if one is named, and returns the first ones. */
 async function linesOf(
   container: MedusaContainer,
+  booted: Booted,
   report: TaskReport,
   { csv }: Options,
   outcome?: string[],
 ): Promise<{ findings: Finding[]; count: number; text: Report["text"] }> {
   const { db } = syncService(container)
-  if (csv) await saveFile(csv, findings().findingsCsv(db, report))
-  const page = await findings().listFindings(db, report, { outcome, limit: LINES_SHOWN, offset: 0 })
+  if (csv) await saveFile(csv, booted.findingsCsv(db, report))
+  const page = await booted.listFindings(db, report, { outcome, limit: LINES_SHOWN, offset: 0 })
   const rows = page.findings.map((line) => [
     line.outcome,
     `${line.entity === "order" ? "" : `${line.entity} of `}#${line.reference}`,
@@ -57,16 +52,14 @@ async function linesOf(
 export function reconcile(options: Options, name: string): Promise<Report> {
   const { from, to } = options.month ?? options
   if (!from || !to) throw new Error("Give --month, or --from and --to.")
-  return withStore(async (container) => {
-    const { findReconciliation } =
-      require("../../flows/reconcile") as typeof import("../../flows/reconcile")
+  return withStore(async (container, booted) => {
     const connection_id = await connectionNamed(container, name)
     const input = { connection_id, from, to, actor: actor() }
-    const { result } = await workflows().reconcileWorkflow(container).run({ input })
+    const { result } = await booted.reconcileWorkflow(container).run({ input })
     const query = { connection_id, ...(await finish(container, result)) }
-    const reconciliation = (await findReconciliation(container, query)) as Reconciliation
+    const reconciliation = (await booted.findReconciliation(container, query)) as Reconciliation
     const { task, totals, agrees, compared_with } = reconciliation
-    const { text, ...lines } = await linesOf(container, reconciliation, options)
+    const { text, ...lines } = await linesOf(container, booted, reconciliation, options)
     const rows = totals.map(({ entity, currency_code, store, remote }) => [
       `${entity}s`,
       currency_code.toUpperCase(),
@@ -98,15 +91,13 @@ export function backfill(
 ): Promise<Report> {
   const { from, to } = options.month ?? options
   if (!from) throw new Error("Give --month or --from.")
-  return withStore(async (container) => {
-    const { findBackfill } =
-      require("../../flows/backfill") as typeof import("../../flows/backfill")
+  return withStore(async (container, booted) => {
     const connection_id = await connectionNamed(container, name)
     const run = async (dry_run: boolean): Promise<Backfill> => {
       const input = { connection_id, from, to, dry_run, actor: actor() }
-      const { result } = await workflows().backfillWorkflow(container).run({ input })
+      const { result } = await booted.backfillWorkflow(container).run({ input })
       const query = { connection_id, ...(await finish(container, result)) }
-      return (await findBackfill(container, query)) as Backfill
+      return (await booted.findBackfill(container, query)) as Backfill
     }
     let report = await run(true)
     if (options.send) {
@@ -115,7 +106,7 @@ export function backfill(
       await confirm(options.yes, `The dry run found ${counts}. Send them?`)
       report = await run(false)
     }
-    const { text, ...lines } = await linesOf(container, report, options, ["refuse"])
+    const { text, ...lines } = await linesOf(container, booted, report, options, ["refuse"])
     const rows = report.reasons.map(({ outcome, reason, count }) => [outcome, reason, count])
     return {
       data: { backfill: report, ...lines },

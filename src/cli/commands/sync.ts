@@ -6,14 +6,10 @@ import { resolveScope, type Scope } from "../../workflows/operations/scope"
 import { actor, withStore } from "../store"
 import { confirm, withProgress, type Report } from "../terminal"
 
-// Required once the store has booted, since a workflow registers itself as it loads.
-const workflows = (): typeof import("../../workflows/operations/sync") =>
-  require("../../workflows/operations/sync")
-
 export function sweep(typed: Scope): Promise<Report> {
-  return withStore(async (container) => {
+  return withStore(async (container, booted) => {
     const { queue } = await resolveScope(queueService(container), typed)
-    const run = workflows().sweepWorkflow(container).run({ input: { queue } })
+    const run = booted.sweepWorkflow(container).run({ input: { queue } })
     const { result } = await withProgress(() => "Sweeping…", run)
     return {
       data: result,
@@ -27,10 +23,8 @@ export function sweep(typed: Scope): Promise<Report> {
 export async function erase({ yes }: { yes?: boolean }, typed: string): Promise<Report> {
   const email = validate(erasureEmail, typed, "email")
   await confirm(yes, `Erase ${email} from Queue Hub? It cannot be undone.`)
-  return withStore(async (container) => {
-    const run = workflows()
-      .eraseWorkflow(container)
-      .run({ input: { email, actor: actor() } })
+  return withStore(async (container, booted) => {
+    const run = booted.eraseWorkflow(container).run({ input: { email, actor: actor() } })
     const { result: erasure } = await withProgress(() => "Erasing…", run)
     const {
       customer_ids,
@@ -58,8 +52,8 @@ export async function erase({ yes }: { yes?: boolean }, typed: string): Promise<
 }
 
 export function rotateKey(): Promise<Report> {
-  return withStore(async (container) => {
-    const { result } = await workflows().rotateKeyWorkflow(container).run({ input: {} })
+  return withStore(async (container, booted) => {
+    const { result } = await booted.rotateKeyWorkflow(container).run({ input: {} })
     return {
       data: result,
       text: [

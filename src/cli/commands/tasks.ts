@@ -5,10 +5,6 @@ import { progressOf, stateOf } from "../follow-task"
 import { actor, peek, withStore } from "../store"
 import type { Report } from "../terminal"
 
-// Required once the store has booted, since a workflow registers itself as it loads.
-const workflows = (): typeof import("../../workflows/bulk/tasks") =>
-  require("../../workflows/bulk/tasks")
-
 export function tasks({ limit }: { limit: number }): Promise<Report> {
   return peek(async ({ knex, queue }) => {
     await queue.operations.recallJobTypes()
@@ -23,10 +19,10 @@ export function tasks({ limit }: { limit: number }): Promise<Report> {
   })
 }
 
-function steer(workflow: keyof ReturnType<typeof workflows>, id: string): Promise<Report> {
-  return withStore(async (container) => {
+function steer(workflow: "cancelTaskWorkflow" | "resumeTaskWorkflow", id: string): Promise<Report> {
+  return withStore(async (container, booted) => {
     const input = { id: id.trim(), actor: actor() }
-    const task: BulkTask = (await workflows()[workflow](container).run({ input })).result
+    const task: BulkTask = (await booted[workflow](container).run({ input })).result
     return { data: { task }, text: [`${task.title}: ${stateOf(task)}, at ${progressOf(task)}.`] }
   })
 }

@@ -1,6 +1,7 @@
 import type { DatedDocument } from "../documents"
+import { refusal } from "../refusal"
 import type { NetSuiteApi, Ref } from "./api"
-import { failedFor, refusal } from "./failures"
+import { failedFor } from "./failures"
 
 export interface Currency {
   /** An account without Multiple Currencies has no field for it. */

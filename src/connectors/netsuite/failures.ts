@@ -112,8 +112,3 @@ export function refusesField(error: unknown, name: string): boolean {
     error.message.toLowerCase().includes(name.toLowerCase())
   )
 }
-
-/** What NetSuite, as it stands, cannot take. `subject` is left out of the cause, so that they group. */
-export function refusal(subject: string, cause: string, remedy: string): JobError {
-  return new JobError("validation", `${subject}: ${cause}`, { cause, remedy })
-}

@@ -1,8 +1,8 @@
 import type { RemoteRecord } from "../contract"
 import type { OrderDocument, OrderLine } from "../documents"
+import { refusal } from "../refusal"
 import type { NetSuiteApi, Values } from "./api"
 import { cents, currencyFor, type Currency } from "./currency"
-import { refusal } from "./failures"
 import { discounted, itemOf, priced, withTax, type Entry } from "./pricing"
 import {
   discountUnder,

@@ -1,19 +1,18 @@
 import { hash } from "node:crypto"
 import { isDeepStrictEqual } from "node:util"
-import type { Remote, RemoteRecord, Write } from "../contract"
+import type { OrderWrite, Remote, RemoteRecord } from "../contract"
 import type { OrderDocument } from "../documents"
+import { spellingsOf } from "../listing"
+import { refusal } from "../refusal"
 import { addressValues } from "./addresses"
 import { ref, type NetSuiteApi, type Values } from "./api"
 import { cents } from "./currency"
 import { admitCustomer } from "./customers"
-import { refusal } from "./failures"
 import { createOnce, withFresh } from "./once"
 import { newLines, orderCurrency, updateLines } from "./order-lines"
 import { closeOrder, isClosed, pairLines, readOrder, taken, type SalesOrder } from "./sales-order"
 import { assertSetUp } from "./settings"
 import { customFields, findRecords, header, readBack } from "./transactions"
-
-type OrderWrite = Write<OrderDocument> & { customer: RemoteRecord | null }
 
 export function orders(api: NetSuiteApi): Remote["orders"] {
   return {
@@ -25,7 +24,7 @@ export function orders(api: NetSuiteApi): Remote["orders"] {
           ? query
           : [
               "(otherrefnum IN (?, ?, ?) OR externalid = ?)",
-              [query.reference, `#${query.reference}`, query.id, query.external_id ?? query.id],
+              [...spellingsOf(query), query.external_id ?? query.id],
             ],
       ),
 

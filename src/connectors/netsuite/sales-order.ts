@@ -1,7 +1,7 @@
 import type { RemoteRecord } from "../contract"
 import type { Line } from "../documents"
+import { refusal } from "../refusal"
 import type { NetSuiteApi, Ref, Values } from "./api"
-import { refusal } from "./failures"
 import { marks } from "./queries"
 import type { Transaction } from "./transactions"
 

@@ -1,7 +1,7 @@
 import type { OfRemoteOrder, RemoteRecord, Write } from "../contract"
 import type { ShipmentDocument } from "../documents"
+import { refusal } from "../refusal"
 import { ref, type NetSuiteApi, type Values } from "./api"
-import { refusal } from "./failures"
 import { trackingOf, type Fulfillment } from "./fulfillments"
 import { createOnce, withFresh } from "./once"
 import {

@@ -1,7 +1,7 @@
 import type { Lookup, Remote } from "../contract"
 import type { StoreValue } from "../documents"
+import { refusal } from "../refusal"
 import type { NetSuiteApi } from "./api"
-import { refusal } from "./failures"
 import { withFresh } from "./once"
 import { changedSince, statusLetter } from "./queries"
 import { closeOrder, readOrder } from "./sales-order"

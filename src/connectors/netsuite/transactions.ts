@@ -1,9 +1,9 @@
 import type { RemoteRecord, TypedQuery } from "../contract"
 import { dayIn } from "../dates"
 import type { Document } from "../documents"
+import { refusal } from "../refusal"
 import type { NetSuiteApi, Ref, Row, Sublist, Values } from "./api"
 import { cents, codeOf } from "./currency"
-import { refusal } from "./failures"
 import { type Condition, madeFrom, typed } from "./queries"
 import { isClosed, type SalesOrder } from "./sales-order"
 

@@ -1,7 +1,7 @@
 import type { OrderDocument } from "../documents"
+import { refusal } from "../refusal"
 import { type Domain, fields, type OdooApi } from "./api"
 import { orderCurrency } from "./currency"
-import { refusal } from "./failures"
 import { newLine } from "./order-lines"
 
 /** Throws what would keep Odoo from taking the order, or from marking its goods as shipped. */

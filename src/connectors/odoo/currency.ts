@@ -1,6 +1,6 @@
 import type { RemoteRecord } from "../contract"
+import { refusal } from "../refusal"
 import { fields, type OdooApi } from "./api"
-import { refusal } from "./failures"
 
 export interface Currency {
   id: number

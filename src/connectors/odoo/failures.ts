@@ -46,8 +46,3 @@ function odooError(kind: ErrorKind, message: string, remedy?: string): JobError 
   const gist = message.trim().split("\n")[0].replace(/\d+/g, "#").slice(0, 160)
   return new JobError(kind, `Odoo: ${message.trim()}`, { cause: `Odoo: ${gist}`, remedy })
 }
-
-/** What Odoo, as it stands, cannot take. `subject` is left out of the cause, so that they group. */
-export function refusal(subject: string, cause: string, remedy: string): JobError {
-  return new JobError("validation", `${subject}: ${cause}`, { cause, remedy })
-}

@@ -1,7 +1,7 @@
 import type { Line, OrderDocument, OrderLine } from "../documents"
+import { refusal } from "../refusal"
 import { fields, type OdooApi, type Values } from "./api"
 import { sameAmount } from "./currency"
-import { refusal } from "./failures"
 import { priceLine } from "./pricing"
 import { assertUnlocked, type SalesOrder, type SalesOrderLine } from "./sales-order"
 

@@ -1,6 +1,6 @@
 import { DAY_MS } from "../dates"
+import { refusal } from "../refusal"
 import { fields, odooTime, type Domain, type OdooApi } from "./api"
-import { refusal } from "./failures"
 import type { SalesOrder } from "./sales-order"
 
 const openMovesOf = (order: SalesOrder): Domain => [

@@ -2,10 +2,10 @@ import { hash } from "node:crypto"
 import stringify from "safe-stable-stringify"
 import type { RemoteRecord, Write } from "../contract"
 import type { OrderDocument } from "../documents"
+import { refusal } from "../refusal"
 import { joined } from "../text"
 import { addressValues } from "./addresses"
 import type { Domain, OdooApi } from "./api"
-import { refusal } from "./failures"
 import { isLinked, type SalesOrder } from "./sales-order"
 
 const digest = (value: unknown): string => hash("sha256", stringify([value])).slice(0, 32)

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util"
-import type { Remote, RemoteRecord, Write } from "../contract"
+import type { OrderWrite, Remote, RemoteRecord } from "../contract"
 import type { OrderDocument } from "../documents"
+import { spellingsOf } from "../listing"
+import { refusal } from "../refusal"
 import { odooTime, type Domain, type OdooApi } from "./api"
 import { checkOrder } from "./check-order"
 import { orderCurrency, sameTotals } from "./currency"
-import { refusal } from "./failures"
 import { newLine, updateLines } from "./order-lines"
 import { assertDeliveryFollowed, restoreDate } from "./order-moves"
 import { orderPartners, updatePartners } from "./order-partners"
@@ -19,17 +20,13 @@ import {
   type SalesOrder,
 } from "./sales-order"
 
-type OrderWrite = Write<OrderDocument> & { customer: RemoteRecord | null }
-
 export function orders(api: OdooApi): Remote["orders"] {
   return {
     save: (write) => save(api, write),
     check: (document) => checkOrder(api, document),
     async find(query) {
       const domain: Domain =
-        "text" in query
-          ? typedDomain(query)
-          : [["client_order_ref", "in", [query.reference, `#${query.reference}`, query.id]]]
+        "text" in query ? typedDomain(query) : [["client_order_ref", "in", spellingsOf(query)]]
       const found = await api.search<SalesOrder>("sale.order", domain, ORDER_FIELDS, { limit: 20 })
       const external_id = "external_id" in query && found.length ? query.external_id : undefined
       const own = external_id && (await api.findCreated(external_id))

@@ -1,10 +1,10 @@
 import { JobError } from "../../modules/queue/job-error"
 import type { Bookkeeper, OrderBooks, RemoteRecord } from "../contract"
 import type { CashDocument } from "../documents"
+import { refusal } from "../refusal"
 import { joined } from "../text"
 import { fields, type Domain, type OdooApi } from "./api"
 import { CURRENCY_FIELDS, type Currency } from "./currency"
-import { refusal } from "./failures"
 import { typedDomain } from "./queries"
 
 type Direction = "inbound" | "outbound"

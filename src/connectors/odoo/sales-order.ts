@@ -1,8 +1,8 @@
 import type { RemoteRecord } from "../contract"
 import type { StoreValue } from "../documents"
+import { refusal } from "../refusal"
 import { fields, type OdooApi } from "./api"
 import { readBack, TOTALS_FIELDS, type Totals } from "./currency"
-import { refusal } from "./failures"
 
 export interface SalesOrderLine {
   id: number

@@ -1,9 +1,9 @@
 import { JobError } from "../../modules/queue/job-error"
 import type { OfRemoteOrder, RemoteRecord, Write } from "../contract"
 import type { ShipmentDocument } from "../documents"
+import { refusal } from "../refusal"
 import { fields, type Domain, type OdooApi } from "./api"
 import { ANY_MARK, TO_CUSTOMER } from "./deliveries"
-import { refusal } from "./failures"
 import { pairLines, readOrder } from "./sales-order"
 
 interface Picking {

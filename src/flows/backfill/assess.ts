@@ -1,6 +1,6 @@
 import type { RemoteRecord } from "../../connectors/contract"
 import type { OrderDocument } from "../../connectors/documents"
-import { JobError } from "../../modules/queue"
+import { isRefusal } from "../../modules/queue"
 import type { BackfillOutcome } from "../../types/reports"
 import { cashOf } from "../books/cash"
 import { linesOf } from "../books/sale"
@@ -8,7 +8,7 @@ import { fulfilledOf, paymentMethod } from "../documents"
 import { objectionTo } from "../entities/order-link"
 import { awaitsShipping } from "../erasure/unshipped"
 import type { LedgeredOrder } from "../reports/orders"
-import { whyExcluded } from "../scope"
+import { isAssumed, whyExcluded } from "../scope"
 import { isOn, type Session } from "../session"
 import type { StoreOrder } from "../store/types"
 
@@ -22,9 +22,7 @@ const OVER = ["completed", "archived"]
 
 function whySkipped(session: Session, { order, record }: LedgeredOrder): string | undefined {
   if (record?.skipped_by) return "it was set to done by hand"
-  // A remote that knows orders by the store's ids was only assumed to have one that is linked.
-  const isAssumed = record?.linked && session.remote.orders?.uses_store_ids
-  if (record?.remote && !isAssumed)
+  if (record?.remote && !isAssumed(session, record))
     return record.linked ? "it is already linked" : "it was already sent"
   if (!record && !order.checked_out) return "its checkout was never finished"
   return whyExcluded(session, order, record)
@@ -64,7 +62,7 @@ async function whyItWouldFail(
     })
     return undefined
   } catch (error) {
-    if (!JobError.is(error) || !["validation", "not_found"].includes(error.kind)) throw error
+    if (!isRefusal(error)) throw error
     return typeof error.cause === "string" ? error.cause : error.message
   }
 }
@@ -83,7 +81,12 @@ export async function assess(
   const { id, reference, external_id } = document
   const found = (await session.remote.orders?.find?.({ id, reference, external_id })) ?? []
   const own = found.find((one) => one.external_id === external_id)
-  if (own) return { outcome: "link", reason: "an earlier connection sent it", remote: own }
+  if (own)
+    return {
+      outcome: "link",
+      reason: "it was sent before, and what is missing is sent now",
+      remote: own,
+    }
   const [remote, other] = found
   if (other)
     return { outcome: "refuse", reason: `${name} has several orders with its reference`, remote }

@@ -3,7 +3,7 @@ import { invalid } from "../../modules/queue/validate"
 import type { Backfill, BackfillBody, Finding, Period } from "../../types/reports"
 import { dispatch } from "../detect"
 import { orderDocument } from "../documents"
-import { orderDraft } from "../drafts"
+import { draftsInFull } from "../drafts"
 import { findReport, remoteOf, type ReportQuery, saveFindings } from "../reports/findings"
 import { countOrders, type LedgeredOrder, nextOrders, type Place } from "../reports/orders"
 import { describePeriod, periodOf } from "../reports/period"
@@ -45,15 +45,8 @@ async function findingOf(
 
 async function send(session: Session, orders: LedgeredOrder[], findings: Finding[]): Promise<void> {
   const due = orders.filter((_, index) => ["create", "link"].includes(findings[index].outcome))
-  // A later payment may have left a record that may only look for its order.
-  const bound = due.flatMap(({ record }) => (record?.link_only ? record.id : []))
-  if (bound.length) await session.sync.ledger.update(bound, { link_only: false })
   // Each job looks for its order once more before it creates it.
-  const drafts = due.map(({ order, record }) => ({
-    ...orderDraft(session, order, record),
-    link_only: false,
-  }))
-  await dispatch(session, drafts, { bulk: true })
+  await dispatch(session, await draftsInFull(session, due), { bulk: true })
 }
 
 export const backfill: Omit<TaskKind<Period, Place>, "name" | "label"> = {

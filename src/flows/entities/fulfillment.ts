@@ -1,3 +1,4 @@
+import { mayHaveArrived } from "../../modules/sync/ledger"
 import { shipmentDocument } from "../documents"
 import { fulfillmentDigest } from "../drafts"
 import { loaders } from "../loaders"
@@ -43,7 +44,7 @@ const sendFulfillment = ofOrder(async (task, synced) => {
   const seen = fulfillmentDigest(fulfillment)
 
   if (fulfillment.canceled_at) {
-    if (!record.remote && (!record.intent || record.intent.state === "refused")) {
+    if (!mayHaveArrived(record)) {
       return { seen, skip: "It was cancelled before it was sent" }
     }
     throw problem(

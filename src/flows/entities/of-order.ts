@@ -1,4 +1,4 @@
-import type { Pages, RemoteRecord } from "../../connectors/contract"
+import type { RemoteRecord } from "../../connectors/contract"
 import type { LedgerRecord } from "../../modules/sync/types"
 import { orderDigest, orderDraft } from "../drafts"
 import { loaders } from "../loaders"
@@ -57,10 +57,4 @@ export async function waitForEdits(task: Task, { order, parent }: SyncedOrder): 
   if (parent.skipped_by) return
   if (isUnfinished(parent) || parent.seen !== orderDigest(order))
     await waitForOrder(task, order, parent)
-}
-
-export async function collect<Item>(pages: Pages<Item>): Promise<Item[]> {
-  const items: Item[] = []
-  for await (const page of pages) items.push(...page)
-  return items
 }

@@ -1,5 +1,6 @@
 import type { RemoteRecord } from "../../connectors/contract"
 import type { OrderDocument } from "../../connectors/documents"
+import { mayHaveArrived } from "../../modules/sync/ledger"
 import type { Connection } from "../../modules/sync/types"
 import { adopt, onlyMatch } from "../link"
 import { handoverOf, isBeforeStart, mustLink } from "../scope"
@@ -39,8 +40,9 @@ export async function linkByReference(
 ): Promise<void> {
   const { record, connection, remote } = task
   const handover = record.handover ?? (isBeforeStart(task, order) ? handoverOf(task, order) : null)
-  if (record.remote || record.intent || !handover) return
   const required = mustLink(task, order, record)
+  // After a refusal it looks again, since someone may have entered the order by hand.
+  if (!handover || mayHaveArrived(record) || (required && record.intent)) return
   if (required && remote.orders?.uses_store_ids) return adopt(task, { id: order.id }, { handover })
 
   const { id, external_id, reference } = document

@@ -1,4 +1,5 @@
 import { upperCaseFirst } from "@medusajs/framework/utils"
+import { mayHaveArrived } from "../../modules/sync/ledger"
 import type { Bill } from "../books/bill"
 import { planBills } from "../books/plan"
 import { changed, dispatch } from "../detect"
@@ -14,7 +15,7 @@ import {
 } from "../drafts"
 import { awaitsShipping, unshippedProblem } from "../erasure/unshipped"
 import { loaders } from "../loaders"
-import { isOurs, mustLink, ORDERS_OFF, whyExcluded } from "../scope"
+import { isAssumed, isOurs, mustLink, ORDERS_OFF, whyExcluded } from "../scope"
 import { isSent, send } from "../send"
 import { isOn } from "../session"
 import { reportLaterChange } from "../skipped"
@@ -68,9 +69,7 @@ export async function syncOrder(task: Task): Promise<Outcome> {
 
 /** Medusa deletes the order of a checkout that fails, even after its payment was authorized. */
 async function vanished({ record, sync, connection: { name } }: Task): Promise<Outcome> {
-  const isThere = record.remote
-    ? !record.linked
-    : record.intent && record.intent.state !== "refused"
+  const isThere = mayHaveArrived(record) && !record.linked
   const softDeleted = await sync.db.query('select from "order" where id = ?', [record.local_id])
   if (!isThere || softDeleted.length) return GONE
   throw problem(`Order #${record.reference} was sent to ${name}, and then its checkout failed`, {
@@ -79,11 +78,10 @@ async function vanished({ record, sync, connection: { name } }: Task): Promise<O
   })
 }
 
-/** A remote that knows orders by the store's ids was only assumed to have one that is linked. */
 async function allowCreation(task: Task, order: StoreOrder): Promise<void> {
-  const { record, remote, sync } = task
+  const { record, sync } = task
   if (!record.linked && record.link_only) await sync.ledger.advance(record, { link_only: false })
-  if (!record.linked || !remote.orders?.uses_store_ids) return
+  if (!isAssumed(task, record)) return
   const unlinked = { link_only: false, linked: false, remote: null, sent: null, synced_at: null }
   const bills = billsOf(record).map((bill) =>
     assign({ ...task, record: { ...record, ...unlinked } }, order, bill),

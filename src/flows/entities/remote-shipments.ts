@@ -1,4 +1,5 @@
 import type { RemoteShipment } from "../../connectors/contract"
+import { collect } from "../../connectors/pages"
 import { JobError } from "../../modules/queue"
 import type { LedgerRecord } from "../../modules/sync/types"
 import { linesOf } from "../books/sale"
@@ -10,7 +11,7 @@ import { readOrders } from "../store/orders"
 import type { Quantities, StoreLine, StoreOrder } from "../store/types"
 import { readStoreValues } from "../store/values"
 import { able, isUnfinished, problem, type Task, waitFor } from "../task"
-import { collect, ofOrder, type SyncedOrder } from "./of-order"
+import { ofOrder, type SyncedOrder } from "./of-order"
 
 /** What the ledger keeps of each shipment that was looked at, by its remote id, for the poll to compare. */
 export type ShipmentDigests = Record<string, string>

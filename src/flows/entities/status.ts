@@ -1,5 +1,6 @@
 import { archiveOrderWorkflow, completeOrderWorkflow } from "@medusajs/medusa/core-flows"
 import type { StoreStatus } from "../../connectors/documents"
+import { collect } from "../../connectors/pages"
 import { linesOf } from "../books/sale"
 import { dispatch, itemDraft } from "../detect"
 import { statusDocument, statusValue } from "../documents"
@@ -9,7 +10,7 @@ import { readReservedItems } from "../store/inventory"
 import { inStore } from "../store/refusal"
 import type { StoreOrder } from "../store/types"
 import { able, problem, type Task } from "../task"
-import { collect, ofOrder, type SyncedOrder, waitForEdits } from "./of-order"
+import { ofOrder, type SyncedOrder, waitForEdits } from "./of-order"
 
 /** The statuses that a remote can bring about. The others follow from shipments. */
 const FINAL_STATUSES = ["completed", "archived", "canceled"] as const

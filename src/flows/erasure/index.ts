@@ -1,7 +1,9 @@
 import type { MedusaContainer } from "@medusajs/framework/types"
+import { webUrl } from "../../connectors/text"
 import { queueService } from "../../modules/queue"
 import { Scrubber } from "../../modules/queue/operations/scrubber"
 import { type SyncModuleService, syncService } from "../../modules/sync"
+import { mayHaveArrived } from "../../modules/sync/ledger"
 import type { LedgerRecord } from "../../modules/sync/types"
 import type { Erasure, RemoteToErase } from "../../types/operations"
 import { DETECTORS } from "../detect"
@@ -102,7 +104,7 @@ async function remoteRecords(sync: SyncModuleService, ids: string[]): Promise<Re
   const names = new Map((await sync.allConnections()).map(({ id, name }) => [id, name]))
   return (await recordsOf(sync, ids))
     .filter(({ entity }) => HOLDS_PERSONAL_DATA.includes(entity))
-    .filter(({ remote, intent }) => remote || (intent && intent.state !== "refused"))
+    .filter(mayHaveArrived)
     .map(({ connection_id, entity, local_id, remote }) => ({
       connection_id,
       connection_name: names.get(connection_id) ?? connection_id,
@@ -110,7 +112,7 @@ async function remoteRecords(sync: SyncModuleService, ids: string[]): Promise<Re
       local_id,
       remote_id: remote?.id ?? null,
       number: remote?.number ?? null,
-      url: remote?.url ?? null,
+      url: webUrl(remote?.url),
     }))
 }
 

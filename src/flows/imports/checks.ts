@@ -22,7 +22,7 @@ export interface ImportCheck {
   }): string | undefined | Promise<string | undefined>
 }
 
-const checks = processWide("import-checks", new Map<string, ImportCheck>())
+const checks = processWide("queueHubImportChecks", new Map<string, ImportCheck>())
 
 /** Call it from the app's `src/workflows/`, which server and worker processes both load. */
 export function registerImportCheck(check: ImportCheck): void {

@@ -1,10 +1,15 @@
 import { z } from "@medusajs/framework/zod"
 import { findConnector } from "../../connectors/registry"
 import type { ImportStart } from "../../connectors/source"
-import { enqueueJob, type JobContext, type JobHooks, queueService } from "../../modules/queue"
+import {
+  AWAITED_WAS_SKIPPED,
+  enqueueJob,
+  type JobContext,
+  type JobHooks,
+  queueService,
+} from "../../modules/queue"
 import { syncService } from "../../modules/sync"
 import type { Connection } from "../../modules/sync/types"
-import { AWAITED_WAS_SKIPPED } from "../hooks"
 import { enqueueRecords } from "../jobs"
 import { loaders } from "../loaders"
 import { isOn, openSession, type Session } from "../session"

@@ -2,6 +2,7 @@ import type { MedusaContainer } from "@medusajs/framework/types"
 import { MedusaError } from "@medusajs/framework/utils"
 import type { Readable } from "node:stream"
 import type { RemoteRecord } from "../../connectors/contract"
+import { webUrl } from "../../connectors/text"
 import { syncService } from "../../modules/sync"
 import type { TaskRow } from "../../modules/sync/tasks"
 import type { Sql } from "../../modules/sync/types"
@@ -49,7 +50,7 @@ export function remoteOf({
   return {
     id,
     number: number ?? null,
-    url: url ?? null,
+    url: webUrl(url),
     amount: total ?? null,
     currency_code: currency_code ?? null,
   }

@@ -6,6 +6,7 @@ import {
   updateFulfillmentWorkflow,
 } from "@medusajs/medusa/core-flows"
 import type { Tracking } from "../../connectors/documents"
+import { webUrl } from "../../connectors/text"
 import { syncService } from "../../modules/sync"
 import { digest } from "../digest"
 import { registerHalfMade, releaseFulfilled } from "./half-fulfilled"
@@ -89,13 +90,13 @@ export async function shipFulfillment(
 function labelsOf(
   tracking: Tracking[],
 ): { tracking_number: string; tracking_url: string; label_url: string }[] {
-  const urls = new Map(tracking.map(({ number, url }) => [number.trim(), url ?? ""]))
+  const urls = new Map(tracking.map(({ number, url }) => [number.trim(), url]))
   return [...urls.keys()]
     .filter(Boolean)
     .sort()
-    .map((tracking_number) => {
-      const url = urls.get(tracking_number) ?? ""
-      // The admin and the storefront make a link of it.
-      return { tracking_number, tracking_url: /^https?:\/\//i.test(url) ? url : "", label_url: "" }
-    })
+    .map((tracking_number) => ({
+      tracking_number,
+      tracking_url: webUrl(urls.get(tracking_number)) ?? "",
+      label_url: "",
+    }))
 }

@@ -9,6 +9,8 @@ export * from "./job-error"
 export { registerJobHooks, registerProbe, registerProblemSource } from "./registry"
 export type { QueueModuleService } from "./service"
 export { type Settings, zoneOf } from "./settings"
+export { AWAITED_WAS_SKIPPED } from "./sql/advance"
 export type * from "./types"
+export { RECURRING_KEY } from "./worker/recurring"
 
 export default Module(QUEUE_MODULE, { service: QueueModuleService })

@@ -46,6 +46,11 @@ export class JobError extends Error {
   }
 }
 
+/** The remote has said no, and would again. */
+export function isRefusal(error: unknown): error is JobError {
+  return JobError.is(error) && ["validation", "not_found"].includes(error.kind)
+}
+
 /** Returned by a handler that deliberately does nothing: the job ends as skipped. */
 export class JobSkipped {
   readonly [JOB_SKIPPED] = true

@@ -15,7 +15,7 @@ interface Registry {
   problems: Set<ProblemSource>
 }
 
-export const registry = processWide<Registry>("registry", {
+export const registry = processWide<Registry>(Symbol.for("queue-hub.registry"), {
   types: new Map(),
   hooks: new Set(),
   probes: new Set(),

@@ -1,5 +1,5 @@
 import { z } from "@medusajs/framework/zod"
-import { timeZoneSuchAs } from "./validate"
+import { bareAddress, timeZoneSuchAs } from "./validate"
 
 export const typeName = z
   .string()
@@ -22,14 +22,10 @@ const emailList = z
       .join(",")
       .replaceAll(/"[^"]*"/g, "")
       .split(/[,;\r\n]/)
-    const addresses = parts.flatMap((part) => /<([^<>]*)>\s*$/.exec(part)?.[1] ?? part.split(/\s+/))
-    const clean = addresses.map((text) =>
-      text
-        .trim()
-        .toLowerCase()
-        .replace(/^mailto:/, ""),
+    const addresses = parts.flatMap((part) =>
+      /<[^<>]*>\s*$/.test(part) ? part : part.split(/\s+/),
     )
-    return [...new Set(clean.filter(Boolean))]
+    return [...new Set(addresses.map(bareAddress).filter(Boolean))]
   })
   .pipe(z.array(z.email({ error: ({ input }) => `"${input}" is not an email address` })).max(50))
 

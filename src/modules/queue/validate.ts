@@ -48,3 +48,12 @@ export function validate<Schema extends z.ZodType>(
   if (!parsed.success) throw invalid(`Invalid ${subject}: ${describeIssues(parsed.error)}`)
   return parsed.data
 }
+
+/** An email address as people paste it: in any case, and perhaps as `Name <address>` or a link. */
+export function bareAddress(text: string): string {
+  const address = /<([^<>]*)>\s*$/.exec(text)?.[1] ?? text
+  return address
+    .trim()
+    .toLowerCase()
+    .replace(/^mailto:/, "")
+}

@@ -18,6 +18,11 @@ export interface RecordFilter extends Partial<
 /** Whether the remote knows a record by `:text`. */
 export const IS_REMOTE = "remote ->> 'id' = :text or upper(remote ->> 'number') = upper(:text)"
 
+/** Whether the remote has the record, or had a write of it that it did not refuse. */
+export function mayHaveArrived({ remote, intent }: LedgerRecord): boolean {
+  return !!remote || (!!intent && intent.state !== "refused")
+}
+
 export function keyOf({ connection_id, entity, local_id }: RecordKey): string {
   return `${connection_id}:${entity}:${local_id}`
 }

@@ -24,12 +24,6 @@ export function writeOf<Sent>(
   return { document, remote, previous, intent }
 }
 
-export async function collect<Item>(pages: Contract.Pages<Item>): Promise<Item[]> {
-  const items: Item[] = []
-  for await (const page of pages) items.push(...page)
-  return items
-}
-
 /** A record need not carry totals, but those that it carries must be the document's. */
 export function assertTotals(
   record: Contract.RemoteRecord,

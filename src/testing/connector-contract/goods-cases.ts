@@ -1,6 +1,7 @@
 import assert from "node:assert/strict"
 import type { Remote, StockSource } from "../../connectors/contract"
-import { assertFails, collect, writeOf } from "./bench"
+import { collect } from "../../connectors/pages"
+import { assertFails, writeOf } from "./bench"
 import { LOCATION } from "./samples"
 import type { Case } from "./types"
 

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict"
 import type { RemoteRecord } from "../../connectors/contract"
 import type { OrderDocument } from "../../connectors/documents"
+import { collect } from "../../connectors/pages"
 import { JobError } from "../../modules/queue/job-error"
-import { assertFails, assertTotals, collect, writeOf, type Bench } from "./bench"
+import { assertFails, assertTotals, writeOf, type Bench } from "./bench"
 import type { Case } from "./types"
 
 async function assertOneOrder(

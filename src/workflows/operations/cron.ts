@@ -10,7 +10,7 @@ const REPLY_WITHIN_SECONDS = 55
 
 type CronInput = Scope & { limit?: number }
 
-export const totalOf = ({ succeeded, failed, skipped }: DrainResult): number =>
+const totalOf = ({ succeeded, failed, skipped }: DrainResult): number =>
   succeeded + failed + skipped
 
 /** Adds to `counts` as each job settles. */

@@ -1,21 +1,15 @@
 import type { MedusaContainer } from "@medusajs/framework/types"
 import { generateEntityId } from "@medusajs/framework/utils"
-import { configFields } from "../../connectors/config"
 import type { Connector } from "../../connectors/contract"
 import { midnightIn } from "../../connectors/dates"
 import { findConnector, listConnectors } from "../../connectors/registry"
-import {
-  accountChanges,
-  refuseIfBound,
-  refuseLogins,
-  refuseRedirectedSecrets,
-} from "../../flows/account"
+import { accountChanges, refuseIfBound } from "../../flows/account"
+import { configure, storedSecrets } from "../../flows/configure"
 import { digest } from "../../flows/digest"
 import { askRemote } from "../../flows/session"
-import { SOURCES } from "../../flows/store/sources"
-import { sweep } from "../../flows/sweep"
+import { rewindSweep, sweep } from "../../flows/sweep"
 import { captureError, queueService, zoneOf } from "../../modules/queue"
-import { invalid, validate } from "../../modules/queue/validate"
+import { invalid } from "../../modules/queue/validate"
 import { syncService } from "../../modules/sync"
 import type { Connection } from "../../modules/sync/types"
 import type {
@@ -25,9 +19,6 @@ import type {
   UpdateConnectionBody,
 } from "../../types/sync"
 import { singleStepWorkflow } from "../single-step"
-import { z } from "@medusajs/framework/zod"
-
-type Config = Record<string, unknown>
 
 const DEFAULT_CONCURRENCY = 2
 
@@ -36,40 +27,6 @@ function connectorNamed(name: string): Connector {
   if (connector) return connector
   const names = listConnectors().map((one) => one.name)
   throw invalid(`Invalid request: connector: "${name}" is not one of ${names.join(", ")}`)
-}
-
-/** Lays what a person typed over what is stored, checks it, and seals its secrets. */
-function configure(
-  container: MedusaContainer,
-  connector: Connector,
-  stored: Config,
-  typed: Config,
-): Pick<Connection, "config" | "secrets"> {
-  const secret = new Set(
-    configFields(connector)
-      .filter((field) => field.secret)
-      .map(({ name }) => name),
-  )
-  const merged = new Map(Object.entries(stored).filter(([name]) => name in connector.config.shape))
-  for (const [name, raw] of Object.entries(typed)) {
-    const value = typeof raw === "string" ? raw.trim() : raw
-    // A form cannot show a secret, so leaving it empty keeps it.
-    if (value === "" && secret.has(name)) continue
-    if (value === "" || value === null) merged.delete(name)
-    else merged.set(name, value)
-  }
-  const parsed = validate(
-    z.object({ config: connector.config }),
-    { config: Object.fromEntries(merged) },
-    "request",
-  )
-  const pick = (secrets: boolean): Config =>
-    Object.fromEntries(
-      Object.entries(parsed.config).filter(([name]) => secret.has(name) === secrets),
-    )
-  refuseLogins(pick(false))
-  refuseRedirectedSecrets(connector, stored, parsed.config, typed)
-  return { config: pick(false), secrets: syncService(container).secrets.seal(pick(true)) }
 }
 
 async function startOf(container: MedusaContainer, text: string): Promise<Date> {
@@ -104,20 +61,6 @@ export const createConnectionWorkflow = singleStepWorkflow(
   },
 )
 
-function storedSecrets(
-  container: MedusaContainer,
-  { secrets }: Connection,
-  typed: Config | undefined,
-): Config {
-  try {
-    return syncService(container).secrets.open(secrets)
-  } catch (error) {
-    // Entering them again is the way out of a lost key.
-    if (typed) return {}
-    throw invalid((error as Error).message)
-  }
-}
-
 const scopeOf = ({ start_date, switches, sales_channel_ids }: Connection): string =>
   digest([
     start_date,
@@ -147,9 +90,7 @@ export const updateConnectionWorkflow = singleStepWorkflow(
     const moved = accountChanges(connectorNamed(before.connector), before, connection)
     if (moved.length && !same_account) await refuseIfBound(sync, before, moved)
     await sync.saveConnection(connection)
-    if (scopeOf(connection) !== scopeOf(before)) {
-      await sync.rewind(id, [...SOURCES.map(({ table }) => table), "drafts", "all_stock"])
-    }
+    if (scopeOf(connection) !== scopeOf(before)) await rewindSweep(container, id)
     if (connection.switches.inventory === false) await sync.releaseLocations(id)
     await queue.updateQueue(id, { label: connection.name })
     await queue.probeNow(id)

@@ -2,9 +2,11 @@ import { finishErasures } from "../../flows/erasure"
 import { recordHooks } from "../../flows/hooks"
 import { RECORD_JOB_TYPES, recordPayload } from "../../flows/jobs"
 import { POLL_JOB, pollPayload, runPoll } from "../../flows/poll"
+import { listDifferences, reconcileRecentDays } from "../../flows/reconcile/nightly"
 import { runRecordJob } from "../../flows/run"
 import { askRemote } from "../../flows/session"
 import { sweep } from "../../flows/sweep"
+import { pruneTasks } from "../../flows/tasks"
 import {
   queueService,
   registerJobHooks,
@@ -74,6 +76,20 @@ registerJobType({
   timeout_seconds: 1800,
   handler: runPoll,
 })
+
+registerJobType({
+  name: "sync.nightly",
+  label: "Start of the nightly reconciliation",
+  priority: 50,
+  schedule: "30 4 * * *",
+  quiet: true,
+  async handler({ container, settings }) {
+    await pruneTasks(container)
+    const started = await reconcileRecentDays(container, settings)
+    return started ? { started } : undefined
+  },
+})
+registerProblemSource({ types: [], list: listDifferences })
 
 registerProbe({
   queue: /^conn_[0-9A-Z]{26}$/,

@@ -2,6 +2,7 @@ import { MedusaError } from "@medusajs/framework/utils"
 import { retryRecords, skipRecords, syncNow } from "../../flows/actions"
 import { linkRecord } from "../../flows/link-by-hand"
 import { actOnProblem } from "../../flows/problems"
+import { resendRecord } from "../../flows/reconcile/resend"
 import { syncService } from "../../modules/sync"
 import type { LinkBody, ProblemActionBody, SyncNowBody } from "../../types/sync"
 import { singleStepWorkflow } from "../single-step"
@@ -47,4 +48,10 @@ export const actOnProblemWorkflow = singleStepWorkflow(
   "queue-hub-act-on-problem",
   ({ actor, ...input }: ProblemActionBody & Acted, container) =>
     actOnProblem(container, input, actor),
+)
+
+export const resendRecordWorkflow = singleStepWorkflow(
+  "queue-hub-resend-record",
+  async ({ id, actor }: { id: string } & Acted, container) =>
+    resendRecord(container, await syncService(container).getRecord(id), actor),
 )

@@ -27,7 +27,7 @@ export function ImportSettingsDrawer({ path, shown, onClose }: Props): ReactNode
   const { sales_channels } = useSalesChannels({ limit: 1000, fields: "id,name" })
   const locations = useHubQuery<StoreValuesResponse>(
     path.replace(/import$/, "store-values"),
-    { kind: "location" },
+    { kind: "location", limit: 1000 },
     { refresh: false },
   ).data?.values
   const labelOf = (name: keyof ImportSettings): string => t(`imports.fields.${name}.label`)

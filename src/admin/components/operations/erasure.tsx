@@ -42,7 +42,7 @@ function Outcome({ result }: { result: Result }): ReactNode {
               return (
                 <li key={connection_id + entity + local_id}>
                   {connection_name}, {t(`items.${entity}`)}:{" "}
-                  {url && /^https?:/.test(url) ? (
+                  {url ? (
                     <TextLink to={url} target="_blank" rel="noreferrer">
                       {name}
                     </TextLink>

@@ -25,7 +25,7 @@ export function LimitsDialog({ queue, onClose }: { queue: Queue; onClose(): void
           {...control}
           name={name}
           type="number"
-          min={1}
+          {...(name === "per_seconds" ? { min: 0.1, step: "any" } : { min: 1 })}
           required={name === "per_seconds"}
           className="w-28"
           placeholder={t("limits.none")}

@@ -10,14 +10,13 @@ import { LinkButton } from "./link-button"
 
 const COLORS = { synced: "green", pending: "orange", failed: "red", skipped: "grey" } as const
 
-/** The address comes from the remote, so only a web page's is followed. */
 function RemoteNumber({
   record: { remote_number, remote_url },
 }: {
   record: AdminRecord
 }): ReactNode {
   const t = useText()
-  if (!remote_url || !/^https?:\/\//i.test(remote_url)) return remote_number
+  if (!remote_url) return remote_number
   return (
     <TextLink to={remote_url} target="_blank" rel="noreferrer">
       {remote_number ?? t("widget.open")}

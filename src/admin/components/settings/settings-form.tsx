@@ -18,6 +18,10 @@ interface Props {
   values: Settings
 }
 
+function isSame(typed: unknown, saved: unknown): boolean {
+  return JSON.stringify(typed) === JSON.stringify(Array.isArray(saved) ? saved.join("\n") : saved)
+}
+
 /** One group of settings, saved together. */
 export function SettingsForm({ group, values }: Props): ReactNode {
   const t = useText()
@@ -25,7 +29,11 @@ export function SettingsForm({ group, values }: Props): ReactNode {
   const [edited, setEdited] = useState(false)
   const save = useAction(
     async (form: FormData) => {
-      const changes = group.settings.map((setting) => [setting.name, readSetting(form, setting)])
+      // What is posted is stored, and then no longer follows the plugin's options.
+      const changes = group.settings.flatMap((setting) => {
+        const typed = readSetting(form, setting)
+        return isSame(typed, values[setting.name]) ? [] : [[setting.name, typed]]
+      })
       const labels = group.settings.map(({ name }) => [name, t(`settings.fields.${name}.label`)])
       await api
         .post("/settings", Object.fromEntries(changes))

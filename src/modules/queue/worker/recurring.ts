@@ -4,6 +4,9 @@ import { registry } from "../registry"
 import { type Settings, zoneOf } from "../settings"
 import { enqueue } from "../store/enqueue"
 
+/** A job with this key merges with the scheduled run of its type. */
+export const RECURRING_KEY = "recurring"
+
 /** By job type: its schedule and time zone. When either changes, its next time is worked out anew. */
 export function recurringRules({ time_zone }: Settings): Record<string, string> {
   const recurring = [...registry.types.values()].filter(({ schedule }) => schedule)
@@ -35,7 +38,7 @@ export async function fireRecurringJobs(engine: Engine, settings: Settings): Pro
         [type, rule, cron.nextRun(new Date(now)), now, due],
       )
       if (!moved.length || !due) return
-      const { jobs } = await enqueue(engine, [{ type, key: "recurring" }], sql)
+      const { jobs } = await enqueue(engine, [{ type, key: RECURRING_KEY }], sql)
       // The schedule outranks the backoff of an earlier run that failed.
       await sql.query(
         "update queue_hub_live_job set run_at = $2, due = true where id = $1 and status = 'failed'",

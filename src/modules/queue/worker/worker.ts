@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto"
-import { setTimeout as sleep } from "node:timers/promises"
 import { isDeepStrictEqual } from "node:util"
 import { captureError } from "../capture"
 import type { Engine } from "../engine"
@@ -9,6 +8,7 @@ import { typeNames } from "../registry"
 import { isOffPeak, overlaySettings, type Settings } from "../settings"
 import { SETTINGS_CHANGED } from "../sql/shared"
 import type { DrainOptions, DrainResult } from "../types"
+import { finishesWithin } from "../within"
 import { sampleBacklog } from "./backlog"
 import { Demand } from "./demand"
 import { Holds } from "./holds"
@@ -101,13 +101,11 @@ export class Worker {
     const { loop } = this
     for (const demand of loop.demands) demand.end()
     const settled = Promise.allSettled(loop.demands.map(({ done }) => done))
-    const within = (ms: number): Promise<unknown> =>
-      Promise.race([settled, sleep(ms, undefined, { ref: false })])
     loop.wake()
     await this.listener.stop()
-    await within(graceSeconds * 1000)
+    await finishesWithin(graceSeconds * 1000, settled)
     loop.holdings.interruptAll("The worker was shut down")
-    await within(HAND_BACK_MS)
+    await finishesWithin(HAND_BACK_MS, settled)
     clearTimeout(this.ticker)
     if (!this.background) return
     await this.engine.db

@@ -52,7 +52,7 @@ export const SetMapping = z.strictObject({
   remote_label: typed.optional(),
 })
 
-export const ListStoreValues = z.strictObject({ kind, q: text.default("") })
+export const ListStoreValues = z.strictObject({ kind, q: text.default(""), limit: page.limit })
 
 export const ListChoices = z
   .strictObject({ kind: kind.optional(), field: text.optional(), q: text.default("") })

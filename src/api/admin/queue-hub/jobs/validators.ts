@@ -19,7 +19,6 @@ const jobFilter = z.strictObject({
 })
 
 export const ListJobs = jobFilter.extend(page)
-export type ListJobs = z.output<typeof ListJobs>
 
 export const ActOnJobs = z
   .strictObject({
@@ -38,4 +37,3 @@ export const ActOnJobs = z
     path: ["priority"],
     message: "The priority action needs a priority",
   })
-export type ActOnJobs = z.output<typeof ActOnJobs>

@@ -1,4 +1,5 @@
 import type { MedusaContainer } from "@medusajs/framework/types"
+import { webUrl } from "../../../../connectors/text"
 import { syncService } from "../../../../modules/sync"
 import type { LedgerRecord } from "../../../../modules/sync/types"
 import type { AdminRecord, RecordResponse } from "../../../../types/sync"
@@ -21,8 +22,7 @@ export async function presentRecords(
     state: record.state,
     remote_id: remote?.id ?? null,
     remote_number: remote?.number ?? null,
-    // The hub makes a link of it.
-    remote_url: remote?.url && /^https?:\/\//i.test(remote.url) ? remote.url : null,
+    remote_url: webUrl(remote?.url),
     amount: record.amount,
     currency_code: record.currency_code,
     error: record.error,

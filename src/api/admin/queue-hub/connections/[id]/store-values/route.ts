@@ -5,12 +5,10 @@ import type { StoreValuesResponse } from "../../../../../../types/sync"
 import { parseQuery } from "../../../parse"
 import { ListStoreValues } from "../../validators"
 
-const LIMIT = 50
-
 export async function GET(
   req: AuthenticatedMedusaRequest,
   res: MedusaResponse<StoreValuesResponse>,
 ): Promise<void> {
-  const { kind, q } = parseQuery(req, ListStoreValues)
-  res.json({ values: await readStoreValues(syncService(req.scope).db, kind, q, LIMIT) })
+  const { kind, q, limit } = parseQuery(req, ListStoreValues)
+  res.json({ values: await readStoreValues(syncService(req.scope).db, kind, q, limit) })
 }

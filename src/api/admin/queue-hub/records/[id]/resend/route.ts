@@ -1,6 +1,6 @@
 import type { AuthenticatedMedusaRequest, MedusaResponse } from "@medusajs/framework/http"
 import type { RecordResponse } from "../../../../../../types/sync"
-import { resendRecordWorkflow } from "../../../../../../workflows/bulk/reports"
+import { resendRecordWorkflow } from "../../../../../../workflows/sync/records"
 import { actorOf } from "../../../actor"
 import { recordResponse } from "../../present"
 
