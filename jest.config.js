@@ -13,6 +13,9 @@ module.exports = {
   testSequencer: "<rootDir>/scripts/test-sequencer.js",
   testTimeout: 120_000,
   maxWorkers: 2,
+  // Looking a global up is slow in jest's sandbox, and Medusa does so all the time.
+  sandboxInjectedGlobals:
+    "Object Array JSON Map Set WeakMap Reflect String Number Math Date Boolean Symbol".split(" "),
   // Each suite that boots Medusa leaves a few hundred megabytes behind in its worker.
   workerIdleMemoryLimit: "1500MB",
 }

@@ -8,10 +8,12 @@ const FIRST = [
   "life-cycle",
   "admin/demo",
   "bulk/bulk",
+  "imports/imports",
+  "queue/store",
 ]
 
 function rank({ path }) {
-  const index = FIRST.findIndex((name) => path.endsWith(`${name}.spec.ts`))
+  const index = FIRST.findIndex((name) => path.includes(`/${name}.`))
   return index < 0 ? FIRST.length : index
 }
 

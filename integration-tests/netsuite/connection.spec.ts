@@ -3,8 +3,9 @@ import { newPrivateKey, startSimulator } from "../../demo/netsuite"
 import { readLiveSettings } from "../../scripts/netsuite-live-settings"
 import { netsuiteConnector } from "../../src/connectors/netsuite"
 import { restRoot } from "../../src/connectors/netsuite/config"
+import { collect } from "../../src/connectors/pages"
 import { accountChanges } from "../../src/flows/account"
-import { collect, writeOf } from "../../src/testing/connector-contract/bench"
+import { writeOf } from "../../src/testing/connector-contract/bench"
 import { benchOn, book, useAccount } from "./bench"
 
 const KEY = newPrivateKey()

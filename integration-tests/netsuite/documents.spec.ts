@@ -1,5 +1,6 @@
 import { timestamp } from "../../demo/netsuite/database"
-import { collect, writeOf } from "../../src/testing/connector-contract/bench"
+import { collect } from "../../src/connectors/pages"
+import { writeOf } from "../../src/testing/connector-contract/bench"
 import { ADDRESS } from "../../src/testing/connector-contract/samples"
 import { book, shipAndInvoice, useAccount } from "./bench"
 import { ACCOUNTS } from "./site"

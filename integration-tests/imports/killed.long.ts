@@ -7,7 +7,7 @@ import { startStore } from "../support/store"
 import { until } from "../support/until"
 import { after, CONNECTORS, isListing, PREFIXES, randomSale, SHOPS } from "./support/shops"
 
-// The full size: IMPORT_ORDERS=1000 IMPORT_KILLS=8 npm test -- imports/killed
+// The full size: IMPORT_ORDERS=1000 IMPORT_KILLS=8 npm run test:long -- imports/killed
 const ORDERS = Number(process.env.IMPORT_ORDERS ?? 15)
 const KILLS = Number(process.env.IMPORT_KILLS ?? 0)
 const SEED = Number(process.env.IMPORT_SEED ?? 1)
