@@ -1,6 +1,7 @@
 import { text } from "node:stream/consumers"
-import { placeOrder } from "../../demo/checkout"
+import { capturePayment, placeOrder } from "../../demo/checkout"
 import { button, expectAccessible, expectShown, region, row } from "../support/browser"
+import { until } from "../support/until"
 import type { Hub } from "./hub"
 
 export function reportCases(hub: Hub) {
@@ -8,8 +9,8 @@ export function reportCases(hub: Hub) {
   let order
   const day = (offset) => new Date(Date.now() + offset * 86_400_000).toISOString().slice(0, 10)
 
-  async function start(page, action) {
-    await hub.page.goto(connectionPage)
+  async function start(page, action, from = connectionPage) {
+    await hub.page.goto(from)
     await hub.page.getByRole("link", { name: page, exact: true }).click()
     await hub.page.getByLabel("First day").fill(day(-1))
     await hub.page.getByLabel("Last day").fill(day(1))
@@ -47,6 +48,31 @@ export function reportCases(hub: Hub) {
     await expectShown(line.getByRole("link", { name: "Backfill" }))
     await expectAccessible(page)
     expect(await exported()).toContain(order.id)
+  })
+
+  test("a payment that was set to done is sent from its line", async () => {
+    const { page, store, shop, receiver } = hub
+    const get = async (path, params?) =>
+      (await store.admin.get(`/admin/queue-hub/${path}`, { params })).data
+    const { id } = (await get("connections")).connections.find((one) => one.connector === "webhook")
+    receiver.reply = ({ type }) => (type === "payment.created" ? 422 : 200)
+    const paid = await placeOrder(store.admin, shop, { items: { MUG: 1 } })
+    await capturePayment(store.admin, paid.id)
+    const payment = async (state) =>
+      (await get("records", { connection_id: id, order_id: paid.id })).records.find(
+        (one) => one.entity === "payment" && one.state === state,
+      )
+    await until(() => payment("failed"))
+    await store.admin.post(`/admin/queue-hub/records/${(await payment("failed")).id}/skip`, {})
+    receiver.reply = 200
+
+    await start("Reconciliation", "Compare", `queue-hub/connections/${id}`)
+    await button(row(page, `#${paid.display_id}`, "set to done by hand"), "Sync now").click()
+    await until(() => payment("synced"))
+    expect(receiver.accepted.at(-1)).toMatchObject({
+      type: "payment.created",
+      data: { order_id: paid.id },
+    })
   })
 
   test("a mapping file is refused with its line, previewed, imported and exported", async () => {

@@ -96,6 +96,55 @@ export function describeReconciliation(stage: Stage) {
         expect((await stage.refusal(`/records/${record_id}/resend`, {})).status).toBe(400)
     })
 
+    it("takes an order that was closed unshipped for cancelled, and links one entered in its place", async () => {
+      const connection = await books.connect()
+      const { db, staff } = books.netsuite
+      const [shipped, closed, retyped] = [await place(), await place(), await place()]
+      await stage.merchant.ship(shipped.id, { BOOK: 1 })
+      await stage.drain()
+      for (const order of [shipped, closed, retyped])
+        db.save({ ...books.held(order)[0], status: "H" })
+      const copy = { ...staff.sell({ BOOK: 1 }, String(retyped.display_id)), total: 2200 }
+      db.save(copy)
+
+      const report = await reconcile(connection)
+      expect(linesOf(report)).toEqual([
+        [closed.display_id, "order", "different", "it is cancelled in NetSuite"],
+        [
+          retyped.display_id,
+          "order",
+          "different",
+          "it was cancelled in NetSuite and entered again",
+        ],
+      ])
+      expect(totalsOf(report)).toEqual(["order 3 66.00 2 44.00"])
+      const { record_id, remote, action } = report.findings[1]
+      expect([action, remote.id]).toEqual(["link", copy.id])
+      await stage.post(`/records/${record_id}/link`, { remote_id: copy.tranId })
+      await stage.drain()
+      expect((await reconcile(connection)).findings).toMatchObject([{ order_id: closed.id }])
+    })
+
+    it("gives a refund that was entered again to the one that was deleted, of two equal ones", async () => {
+      const connection = await books.connect()
+      const { db } = books.netsuite
+      const order = await placePaid()
+      for (const amount of [5, 5]) await stage.merchant.refund(order.id, amount)
+      await stage.drain()
+      for (const refund of [...db.where("customerRefund", "1 = 1")]) {
+        const copy = { ...refund, id: db.reserve("customerRefund", undefined), externalId: "x" }
+        db.remove(refund.id)
+        db.save(copy)
+        const report = await reconcile(connection)
+        expect(linesOf(report)).toEqual([
+          [order.display_id, "refund", "different", "it was deleted in NetSuite and entered again"],
+        ])
+        expect(totalsOf(report)).toContain("refund 2 10.00 2 10.00")
+        db.remove(copy.id)
+        db.save(refund)
+      }
+    })
+
     it("cuts the period at the shop's midnight, and dates money by when it moved", async () => {
       await stage.post("/settings", { time_zone: "America/New_York" })
       const { connection } = await stage.connectWebhook({ start_date: "2020-01-01" })

@@ -3,6 +3,7 @@ import type { LedgerRecord } from "../../modules/sync/types"
 import { cashOf } from "../books/cash"
 import { saleOf } from "../books/sale"
 import { cashEntity } from "../documents"
+import { awaitsShipping } from "../erasure/unshipped"
 import type { LedgeredOrder } from "../reports/orders"
 
 /** An order, a payment or a refund as the store has it. */
@@ -12,6 +13,8 @@ export interface Entry {
   created_at: string
   amount: string
   canceled: boolean
+  /** An order whose customer is still owed goods. */
+  unshipped?: boolean
   record: LedgerRecord | undefined
 }
 
@@ -29,8 +32,6 @@ export function entriesOf({ order, record, records }: LedgeredOrder): Entry[] {
       record: records.find((one) => one.entity === entity && one.local_id === movement.id),
     }
   })
-  return [
-    { entity: "order", id, created_at, amount, canceled: status === "canceled", record },
-    ...cash,
-  ]
+  const [canceled, unshipped] = [status === "canceled", awaitsShipping(order)]
+  return [{ entity: "order", id, created_at, amount, canceled, unshipped, record }, ...cash]
 }

@@ -7,17 +7,12 @@ import { isOurs, mustLink } from "../scope"
 import { isOn, type Session } from "../session"
 import { whyNotResend } from "./resend"
 import type { Entry } from "./entries"
-import { isSameAmount, type Pair, type PairedOrder } from "./pair"
+import { isCanceledThere, isLike, isSameAmount, type Pair, type PairedOrder } from "./pair"
 
 type Verdict = [outcome: Difference, reason: string, action: FindingAction | null]
 
 /** It will most likely be put right by itself, so it raises no alert. */
 export const ON_ITS_WAY = "it is waiting to be sent"
-
-/** Whether the remote has it in its books. */
-export function isBooked({ entry, held }: Pair): boolean {
-  return held?.state === "booked" || (held?.state === "closed" && !entry.canceled)
-}
 
 /** Why the ledger has not brought the remote up to date, if it knows that it has not. */
 function whyBehind({ record }: Entry): string | undefined {
@@ -59,13 +54,19 @@ function howDifferent(
 ): string | undefined {
   if (entry.canceled)
     return held.state === "booked" ? `it is cancelled in the store, and not in ${name}` : undefined
-  if (held.state === "canceled") return `it is cancelled in ${name}`
+  if (isCanceledThere({ entry, held })) return `it is cancelled in ${name}`
   if (held.currency_code.toLowerCase() !== currency_code) return "the currency differs"
   if (!isSameAmount(held, entry.amount, currency_code)) return "the amount differs"
   return held.state === "draft" ? `it is not confirmed in ${name}` : undefined
 }
 
-function judge(session: Session, paired: PairedOrder, { entry, held }: Pair): Verdict | undefined {
+function judge(session: Session, paired: PairedOrder, pair: Pair): Verdict | undefined {
+  const { entry, held, substitute } = pair
+  // Sending it again would double what someone has entered in its place.
+  if (substitute) {
+    const lost = `it was ${held ? "cancelled" : "deleted"} in ${session.connection.name}`
+    return ["different", `${lost} and entered again`, "link"]
+  }
   if (!held) return entry.canceled ? undefined : judgeAbsent(session, paired, entry)
   const reason = howDifferent(session, paired.order.currency_code, entry, held)
   if (!reason) return undefined
@@ -105,20 +106,14 @@ export function findingsOf(session: Session, period: Period, paired: PairedOrder
   const findings: Finding[] = []
   const spare = new Set(extras)
   for (const pair of pairs) {
-    const { entry, held } = pair
+    const { entry, held, substitute } = pair
     const copies = [...spare].filter(
-      (extra) =>
-        extra.entity === entry.entity &&
-        (entry.entity === "order" || isSameAmount(extra.held, entry.amount, currency_code)),
+      (extra) => extra.entity === entry.entity && isLike(entry, extra.held, currency_code),
     )
     for (const copy of copies) spare.delete(copy)
     if (!isIn(period, entry)) continue
-    // Sending it again would double what someone has entered in its place.
-    const substitute = !held && entry.record?.remote ? copies.shift() : undefined
-    const verdict: Verdict | undefined = substitute
-      ? ["different", `it was deleted in ${name} and entered again`, "link"]
-      : judge(session, paired, pair)
-    if (verdict) findings.push(line(verdict, entry.entity, entry, held ?? substitute?.held))
+    const verdict = judge(session, paired, pair)
+    if (verdict) findings.push(line(verdict, entry.entity, entry, substitute ?? held))
     const twice: Verdict = ["duplicated", `${name} has it more than once`, "correct"]
     findings.push(...copies.map((copy) => line(twice, entry.entity, entry, copy.held)))
   }

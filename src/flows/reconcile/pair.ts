@@ -9,6 +9,8 @@ import { entriesOf, type Entry } from "./entries"
 export interface Pair {
   entry: Entry
   held: ListedRecord | undefined
+  /** What someone has entered in the remote in place of a record deleted or cancelled there. */
+  substitute?: ListedRecord
 }
 
 /** An order's entries, of any date, beside what the remote has for them. */
@@ -24,6 +26,16 @@ export function isSameAmount(
   currency_code: string,
 ): boolean {
   return decimal(held.total).eq(amount) && held.currency_code.toLowerCase() === currency_code
+}
+
+export function isLike(entry: Entry, held: ListedRecord, currency_code: string): boolean {
+  return entry.entity === "order" || isSameAmount(held, entry.amount, currency_code)
+}
+
+/** An order that is closed before its goods have left is cancelled, rather than done with. */
+export function isCanceledThere({ entry, held }: Pair): boolean {
+  if (held?.state === "closed") return entry.canceled || !!entry.unshipped
+  return held?.state === "canceled"
 }
 
 /** For a remote that cannot be read: what it accepted. A linked record was never sent to it. */
@@ -49,19 +61,25 @@ function pairUp(
   byId: Map<string, ListedRecord>,
   named: ListedRecord[],
 ): void {
+  const { currency_code } = paired.order
   const spare = new Set(named.filter(({ state }) => state !== "canceled"))
+  const booked = (): ListedRecord[] => [...spare].filter(({ state }) => state === "booked")
   for (const entry of entries) {
     const known = entry.record?.remote
     const candidates = known ? [] : [...spare]
     const held =
       (known && byId.get(known.id)) ??
-      candidates.find((one) => isSameAmount(one, entry.amount, paired.order.currency_code)) ??
+      candidates.find((one) => isSameAmount(one, entry.amount, currency_code)) ??
       (entity === "order" ? candidates[0] : undefined)
-    if (held) spare.delete(held)
-    paired.pairs.push({ entry, held })
+    const isLost = known && (!held || (!entry.canceled && isCanceledThere({ entry, held })))
+    const substitute = isLost
+      ? booked().find((one) => isLike(entry, one, currency_code))
+      : undefined
+    const taken = substitute ?? held
+    if (taken) spare.delete(taken)
+    paired.pairs.push({ entry, held, substitute })
   }
-  const booked = [...spare].filter(({ state }) => state === "booked")
-  paired.extras.push(...booked.map((held) => ({ entity, held })))
+  paired.extras.push(...booked().map((held) => ({ entity, held })))
 }
 
 export async function pairWithRemote(

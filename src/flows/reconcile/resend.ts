@@ -6,7 +6,7 @@ import { retryRecords } from "../actions"
 import { loaders } from "../loaders"
 import { askRemote, refuse, type Session } from "../session"
 import type { StoreOrder } from "../store/types"
-import { isSameAmount, pairWithRemote } from "./pair"
+import { pairWithRemote } from "./pair"
 
 /** `records` are the order's. What the remote has booked on an order would not come again with it. */
 export function whyNotResend(
@@ -30,14 +30,9 @@ async function assertGone(session: Session, record: LedgerRecord): Promise<void>
     throw invalid("Only an order, payment or refund that the remote has lost can be sent again")
   const records = await sync.ledger.ofOrders(connection.id, [order.id])
   const own = records.find(({ entity }) => entity === "order")
-  const [{ pairs, extras }] = await pairWithRemote(session, [{ order, records, record: own }])
+  const [{ pairs }] = await pairWithRemote(session, [{ order, records, record: own }])
   const pair = pairs.find(({ entry }) => entry.record?.id === record.id)
-  const substitute = extras.find(
-    ({ entity, held }) =>
-      entity === record.entity &&
-      (entity === "order" || (pair && isSameAmount(held, pair.entry.amount, order.currency_code))),
-  )
-  const held = pair?.held ?? substitute?.held
+  const held = pair?.substitute ?? pair?.held
   const reason = held
     ? `${connection.name} has it as ${held.number ?? held.id}`
     : whyNotResend(order, record, records)

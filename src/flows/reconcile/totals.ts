@@ -1,9 +1,14 @@
-import { LISTED_ENTITIES, type ListedEntity } from "../../connectors/listing"
+import { LISTED_ENTITIES, type ListedEntity, type ListedRecord } from "../../connectors/listing"
 import type { Finding, Period, Total } from "../../types/reports"
 import { Currency, decimal } from "../books/money"
 import { isIn } from "../reports/period"
-import { isBooked } from "./judge"
-import type { PairedOrder } from "./pair"
+import { isCanceledThere, type Pair, type PairedOrder } from "./pair"
+
+/** What stands for the entry in the remote's books. */
+function bookedFor(pair: Pair): ListedRecord | undefined {
+  const { held, substitute } = pair
+  return substitute ?? (held?.state === "draft" || isCanceledThere(pair) ? undefined : held)
+}
 
 /** Counts and sums by currency, of what is not cancelled. */
 export class Totals {
@@ -16,9 +21,9 @@ export class Totals {
   /** `findings` are the order's, and name the records that the remote has too many. */
   addOrder(period: Period, { order, pairs, extras }: PairedOrder, findings: Finding[]): void {
     for (const pair of pairs.filter(({ entry }) => isIn(period, entry))) {
-      const { entry, held } = pair
+      const [{ entry }, held] = [pair, bookedFor(pair)]
       if (!entry.canceled) this.add("store", entry.entity, order.currency_code, entry.amount)
-      if (held && isBooked(pair)) this.add("remote", entry.entity, held.currency_code, held.total)
+      if (held) this.add("remote", entry.entity, held.currency_code, held.total)
     }
     for (const { entity, held } of extras) {
       if (findings.some((one) => one.entity === entity && one.remote?.id === held.id))

@@ -17,22 +17,25 @@ interface Props {
 
 export function FindingAction({ finding, connection: { id, name } }: Props): ReactNode {
   const t = useText()
-  const { action, record_id, order_id, date, remote } = finding
-  const resend = useAction(async () => {
-    await api.post(`/records/${record_id}/resend`)
+  const { action, entity, record_id, order_id, date, remote } = finding
+  const send = useAction(async () => {
+    await api.post(`/records/${record_id}/${action === "resend" ? "resend" : "retry"}`)
     return t("widget.queued")
   })
+  const sendButton = (label: string): ReactNode => (
+    <ActionButton isLoading={send.isPending} onClick={() => send.mutate()}>
+      {label}
+    </ActionButton>
+  )
   switch (action) {
     case "sync":
+      // Syncing its order would leave out a payment or refund that was set to done.
+      if (entity !== "order" && record_id) return sendButton(t("widget.syncNow"))
       return <SyncButton entity="order" local_id={order_id} connection_id={id} />
     case "link":
       return <LinkButton recordId={record_id!} connectionName={name} />
     case "resend":
-      return (
-        <ActionButton isLoading={resend.isPending} onClick={() => resend.mutate()}>
-          {t("reconciliation.resend")}
-        </ActionButton>
-      )
+      return sendButton(t("reconciliation.resend"))
     case "backfill":
       return (
         <ButtonLink to={links.report(id, "backfill", { from: date, to: date })}>
