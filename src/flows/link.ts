@@ -12,7 +12,7 @@ export async function adopt(
 }
 
 export function onlyMatch(
-  { connection }: Task,
+  { connection }: Pick<Task, "connection">,
   found: RemoteRecord[],
   noun: string,
   by: string,

@@ -34,6 +34,31 @@ export function describeBackfill(stage: Stage) {
       ])
     })
 
+    it("cancels no order that the remote has, and foresees a customer whom it has twice", async () => {
+      const [cancelled, ambiguous] = [await stage.place(order), await stage.place(order)]
+      await stage.admin.post(`/admin/orders/${cancelled.id}/cancel`)
+      enter(cancelled, 4398)
+      const { db, staff } = books.netsuite
+      staff.sell({ SHIRT: 1 })
+      for (const customer of [...db.where("customer", "1 = 1")])
+        db.saveCustomer({ ...customer, fields: { ...customer.fields, email: ambiguous.email } })
+      await stage.heard()
+      const connection = await books.connect()
+      const before = books.held(cancelled)
+      for (const run of [dryRun, send]) {
+        expect(linesOf(await run(connection))).toEqual([
+          [
+            cancelled.display_id,
+            "order",
+            "refuse",
+            "it is cancelled in the store, and not in NetSuite",
+          ],
+          [ambiguous.display_id, "order", "refuse", "several customers have the same email"],
+        ])
+      }
+      expect([books.held(cancelled), await stage.problems()]).toEqual([before, []])
+    })
+
     it("counts in a dry run that writes nothing, then does just that, and nothing twice", async () => {
       const shipped = await stage.placePaid(order)
       await stage.merchant.ship(shipped.id, { SHIRT: 2 }, "T1")

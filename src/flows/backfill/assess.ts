@@ -5,6 +5,7 @@ import type { BackfillOutcome } from "../../types/reports"
 import { cashOf } from "../books/cash"
 import { linesOf } from "../books/sale"
 import { fulfilledOf, paymentMethod } from "../documents"
+import { checkCustomer } from "../entities/customer"
 import { objectionTo } from "../entities/order-link"
 import { awaitsShipping } from "../erasure/unshipped"
 import type { LedgeredOrder } from "../reports/orders"
@@ -47,16 +48,18 @@ function whyItMayShipAgain(session: Session, order: StoreOrder): string | undefi
 
 /** The cause of the first failure that sending it would meet, as far as reading can tell. */
 async function whyItWouldFail(
-  { remote, mapper, redactor }: Session,
+  session: Session,
   order: StoreOrder,
   document: OrderDocument,
 ): Promise<string | undefined> {
+  const { remote, mapper, redactor } = session
   if (order.erased && awaitsShipping(order)) return "its address was erased before it shipped"
   const items = remote.lookups?.sku ? document.lines.filter(({ kind }) => kind === "item") : []
   const cash = remote.lookups?.payment_method && remote.payments ? cashOf(order) : []
   try {
     await redactor.guard(async () => {
       await Promise.all(items.map(({ product }) => mapper.mapped("sku", product)))
+      await checkCustomer(session, order.customer_id)
       await remote.orders?.check?.(document)
       for (const { method } of cash) await mapper.mapped("payment_method", paymentMethod(method))
     })
@@ -92,9 +95,15 @@ export async function assess(
     return { outcome: "refuse", reason: `${name} has several orders with its reference`, remote }
   if (remote) {
     const objection = objectionTo(session.connection, document, remote)
-    return objection
-      ? { outcome: "refuse", reason: objection.cause, remote }
-      : { outcome: "link", reason: `${name} has it already`, remote }
+    if (objection) return { outcome: "refuse", reason: objection.cause, remote }
+    // Linking it would cancel it there, and a backfill changes no order that the remote has.
+    if (order.status === "canceled" && !remote.inactive)
+      return {
+        outcome: "refuse",
+        reason: `it is cancelled in the store, and not in ${name}`,
+        remote,
+      }
+    return { outcome: "link", reason: `${name} has it already`, remote }
   }
 
   if (order.status === "canceled" && !cashOf(order).length)

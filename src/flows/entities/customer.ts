@@ -5,6 +5,7 @@ import { customerDocument } from "../documents"
 import { adopt, onlyMatch } from "../link"
 import { loaders } from "../loaders"
 import { isSent, send } from "../send"
+import type { Session } from "../session"
 import { readNamesakes, type StoreCustomer } from "../store/customers"
 import { able, isUnfinished, type Outcome, problem, type Task, waitFor } from "../task"
 
@@ -24,12 +25,7 @@ export async function syncCustomer(task: Task): Promise<Outcome> {
 
   if (customers.find && customer.email && !record.remote && record.intent?.state !== "open") {
     await waitForNamesakes(task, customer.email)
-    const match = onlyMatch(
-      task,
-      await customers.find({ email: customer.email }),
-      "customer",
-      "email",
-    )
+    const match = await matchByEmail(task, customer.email)
     // Nothing is written over it: anyone can type another's email into a checkout.
     if (match) await adopt(task, match, { link_only: true })
   }
@@ -41,6 +37,22 @@ export async function syncCustomer(task: Task): Promise<Outcome> {
   }
   await send(task, document, customers)
   return { seen }
+}
+
+async function matchByEmail(session: Session, email: string): Promise<RemoteRecord | undefined> {
+  const found = (await session.remote.customers?.find?.({ email })) ?? []
+  return onlyMatch(session, found, "customer", "email")
+}
+
+/** Throws what sending the customer would, if the remote has several with their email. */
+export async function checkCustomer(session: Session, local_id: string | null): Promise<void> {
+  const { sync, connection, remote } = session
+  if (!local_id || !remote.customers?.find) return
+  const [customer, record] = await Promise.all([
+    loaders(sync).customer.load(local_id),
+    loaders(sync).record.load({ connection_id: connection.id, entity: "customer", local_id }),
+  ])
+  if (customer?.email && !record?.remote) await matchByEmail(session, customer.email)
 }
 
 /** An ERP books no order without a customer, so one who was erased is given as an id alone. */
