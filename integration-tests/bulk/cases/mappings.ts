@@ -43,8 +43,29 @@ export function describeMappings(stage: Stage) {
       expect(file).toContain(`"sku","'00123","'00123","'0042","Crème, 50 ml"\r\n`)
       expect(file).not.toMatch(/(^|,)"?[=+@-]/m)
       expect((await preview(file)).counts).toMatchObject({ unchanged: 5, notes: 0, errors: 0 })
-      expect((await preview(file.replace("1500", "1501"))).changes).toMatchObject([
-        { key: "SHIRT", previous_remote_id: "1500", remote_id: "1501" },
+      expect(await preview(file.replace("1500", "1501"))).toMatchObject({
+        changes: [{ key: "SHIRT", previous_remote_id: "1500", remote_id: "1501" }],
+        notes: [{ message: 'It has a new remote_id, and the old label "Shirt".' }],
+      })
+    })
+
+    it("repoints no value of another shop on a guess", async () => {
+      const config = { url: "https://shop.example.test", api_key: "key" }
+      const { connection } = await stage.post("/connections", {
+        name: "Shop",
+        connector: "opencart",
+        config,
+      })
+      path = `/connections/${connection.id}/mappings`
+      await upload("sku,remote_id\n00123,variant_a")
+      expect((await preview("sku,remote_id\n123,variant_a")).counts.unchanged).toBe(1)
+      expect((await upload("sku,remote_id\n123,variant_b")).message).toMatch(
+        /could be "00123" or another/,
+      )
+      await upload('sku,remote_id\n="123",variant_b')
+      expect((await stored()).toSorted()).toEqual([
+        "00123 > variant_a > variant_a",
+        "123 > variant_b > variant_b",
       ])
     })
 

@@ -82,13 +82,15 @@ export class Plan {
     const kept = before?.remote_id === remote_id ? before.remote_label : undefined
     const remote_label = row.remote_label.text || kept || remote_id
     if (remote_label === kept) return void this.counts.unchanged++
+    if (remote_label === before?.remote_label)
+      this.tell("notes", row, `It has a new remote_id, and the old label ${quoted(remote_label)}.`)
     this.counts[before ? "changed" : "added"]++
     const previous_remote_id = before?.remote_id ?? null
     const { line } = row
     this.changes.push({ line, kind, key, label, remote_id, remote_label, previous_remote_id })
   }
 
-  private valueOf(row: Row, { kind, keys, ofStore }: Mappable): StoreValue {
+  private valueOf(row: Row, { kind, keys, mapped, ofStore }: Mappable): StoreValue {
     const cell = row.key.text ? row.key : row.label
     const typed = quoted(cell.text)
     const [value, ...others] = keys.find(cell)
@@ -97,6 +99,14 @@ export class Plan {
       throw new Fault(`${typed} could be ${choices}. Give the key in full.`)
     }
     if (value) {
+      // Of another shop's values only the mapped ones are known, and this may be a further one.
+      const isGuess = !ofStore && ![value.key, value.label].includes(cell.text)
+      const before = mapped.get(value.key)
+      if (isGuess && remoteIdOf(row, before) !== before?.remote_id) {
+        throw new Fault(
+          `${typed} could be ${quoted(value.key)} or another value. Give the key in full, or write another as ="${cell.text}".`,
+        )
+      }
       const longer = keys.longerForm(cell)
       if (value.key !== cell.text) this.tell("notes", row, `${typed} is read as "${value.key}".`)
       else if (longer) this.tell("notes", row, `There is "${longer}" too, and this is not it.`)
