@@ -7,6 +7,8 @@ export interface Sale {
     price: number
     quantity: number
     options?: Record<string, string>
+    /** WooCommerce's. */
+    variation_id?: number
   }[]
   /** `null` for an order with no shipping method. */
   shipping: number | null

@@ -203,9 +203,10 @@ export class WooCommerceShop extends ShopServer {
       transaction_id: order.paid_at ? `txn_${id}` : "",
       total: money(total),
       total_tax: money(tax),
-      line_items: order.items.map(({ sku, name, price, quantity }, index) => ({
+      line_items: order.items.map(({ sku, name, price, quantity, variation_id = 0 }, index) => ({
         name: name ?? (sku === "GONE" ? sku : `${sku} &amp; co`),
         sku: sku === "GONE" ? null : sku,
+        variation_id,
         quantity,
         price: nets[index] / quantity,
         subtotal: money(price * quantity),

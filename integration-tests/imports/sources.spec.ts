@@ -231,6 +231,15 @@ describe("OpenCart", () => {
     expect(() => priceOrder(order)).toThrow("does not add up")
   })
 
+  test("takes a total that is a cent off its rows, which were rounded each by itself", async () => {
+    const { shop, read } = await open("opencart")
+    const items = [{ sku: "BOOK", price: 19.95, quantity: 1 }]
+    const sale = { items, coupon: 2, shipping: null, tax_rate: 0, raw: { total: 17.96 } }
+    expect(priceOrder(await read(shop.place(sale)))).toMatchObject([
+      { unit_price: "19.95", discount: "1.99" },
+    ])
+  })
+
   test("asks what a charge is if its title does not say", async () => {
     const mappings = {}
     const { shop, read } = await open("opencart", { mappings })
@@ -288,4 +297,17 @@ describe("OpenCart", () => {
       [undefined, "-50", undefined],
     ])
   })
+})
+
+test("a shop that shows no decimals may round its tax to whole units, and no further", async () => {
+  const { shop, read } = await open("woocommerce")
+  const items = [{ sku: "BOOK", price: 199, quantity: 1 }]
+  const sale = { items, shipping: null, tax_rate: 25, currency: "SEK" }
+  const priced = async (total, total_tax) =>
+    priceOrder(await read(shop.place({ ...sale, raw: { total, total_tax } })))
+  const [{ unit_price, taxes }] = await priced("249", "50")
+  expect([unit_price, taxes[0].nominal_rate]).toEqual(["199", "25"])
+  expect(1.99 * Number(taxes[0].rate)).toBeCloseTo(50, 9)
+  await expect(priced("251", "52")).rejects.toThrow("does not add up")
+  await expect(priced("249.10", "50.10")).rejects.toThrow("does not add up")
 })

@@ -77,13 +77,20 @@ export interface SourceLine {
   /** The options that the customer chose, in words. */
   subtitle?: string
   /** An item's SKU, or the shipping method. */
-  product: StoreValue | null
+  product: SourceProduct | null
   quantity: number
   /** For the whole quantity and without tax: before discounts, and after. */
   subtotal: string
   total: string
   /** `rate` is a percentage. */
   taxes: { code: string; rate: string | null; amount: string }[]
+}
+
+export interface SourceProduct extends StoreValue {
+  /** Which form of the product it is, where several may share its SKU. It can be mapped by itself. */
+  variation?: StoreValue
+  /** The key stands in for an SKU, which the shop may have lost by deleting the product. */
+  no_sku?: boolean
 }
 
 export interface SourceRefund {

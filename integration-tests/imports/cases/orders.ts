@@ -154,6 +154,83 @@ export function describeOrders(stage, connect) {
       expect(await itemsAfter(tee("RETIRED"))).toEqual(swapped)
     })
 
+    test("takes no stock for history whose status is mapped to completed afterwards", async () => {
+      const source = await connect("opencart")
+      const old = source.shop.place(history)
+      await source.run()
+      source.shop.place({ items: [MUG], placed_at: after(new Date(), 2) })
+      await source.poll()
+      await source.map("status", "2", "completed")
+      for (const { id } of await stage.sql("select id from queue_hub_record"))
+        await stage.post(`/records/${id}/retry`)
+      await stage.drain()
+      expect((await source.order(old)).status).toBe("completed")
+      expect([await levelOf(stage, "SHIRT"), await levelOf(stage, "MUG")]).toEqual([
+        { stocked: 10_000, reserved: 0 },
+        { stocked: 9999, reserved: 0 },
+      ])
+    })
+
+    test("has a variant for each variation, though they share an SKU", async () => {
+      const source = await connect("woocommerce")
+      const tee = (size, variation_id) => ({
+        ...MUG,
+        sku: "TEE",
+        name: `Tee - ${size}`,
+        variation_id,
+      })
+      const id = source.shop.place({
+        items: [tee("S", 7), tee("L", 8), { ...MUG, variation_id: 9 }],
+      })
+      await source.run()
+      for (const sku of ["SHIRT", "BOOK"]) {
+        const [{ fix }] = await stage.problems()
+        expect(fix.key).toMatch(/^TEE \/ #[78]$/)
+        await source.map("sku", fix.key, stage.shop.items[sku].variant_id)
+        await stage.post(`/records/${(await source.record(id)).id}/retry`)
+        await stage.drain()
+      }
+      const skus = (await source.order(id)).items.map(({ variant_sku }) => variant_sku)
+      expect(skus.sort()).toEqual(["BOOK", "MUG", "SHIRT"])
+    })
+
+    test("completes after its product was deleted from OpenCart", async () => {
+      const source = await connect("opencart")
+      const id = source.shop.place()
+      await source.run()
+      const deleted = { name: "SHIRT &amp; co", model: "Product 21", sku: "", quantity: 3 }
+      const raw = { products: [{ ...deleted, price_exclude_tax: 17.49 }] }
+      source.shop.change(id, { status: "completed", raw })
+      await source.poll()
+      expect((await source.order(id)).status).toBe("completed")
+      expect(await levelOf(stage, "SHIRT")).toEqual({ stocked: 9997, reserved: 0 })
+    })
+
+    test("is not taken for paid because of a refund, which waits for the payment", async () => {
+      const source = await connect("woocommerce")
+      await source.map("payment_method", "cod", "pp_system_default")
+      const id = source.shop.place({ payment_method: "cod" })
+      await source.run()
+      source.shop.refund(id, 10, new Date(), { SHIRT: 1 })
+      await source.poll()
+      await stage.post(`/records/${(await source.record(id)).id}/waive`, {
+        check: "refunded-goods",
+      })
+      await stage.drain()
+      expect(await source.order(id)).toMatchObject({
+        payment_status: "not_paid",
+        summary: { paid_total: 0, refunded_total: 0 },
+      })
+
+      source.shop.change(id, { status: "completed" })
+      await source.poll()
+      expect((await source.order(id)).summary).toMatchObject({
+        paid_total: source.shop.totalsOf(id).total,
+        refunded_total: 10,
+        pending_difference: 0,
+      })
+    })
+
     test("releases its stock when it is cancelled, and takes it again if it is paid after all", async () => {
       const source = await connect("woocommerce")
       const id = source.shop.place({ status: "unpaid" })

@@ -129,7 +129,7 @@ function productOf(row: z.output<typeof productRow>): Product {
   return {
     title: row.name,
     subtitle: words(row.option).join(", ") || undefined,
-    product: { key, label: key },
+    product: { key, label: key, no_sku: !row.sku },
     quantity: row.quantity,
     subtotal: row.total_exclude_tax ?? price.times(row.quantity).toFixed(),
     tax_percent: price.isZero() ? 0 : (100 * Number(row.tax)) / price.toNumber(),

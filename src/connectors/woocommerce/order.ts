@@ -11,7 +11,14 @@ import {
   shopText,
   versionOf,
 } from "../shop-data"
-import type { SourceEntry, SourceLine, SourceOrder, SourceRefund, SourceStage } from "../source"
+import type {
+  SourceEntry,
+  SourceLine,
+  SourceOrder,
+  SourceProduct,
+  SourceRefund,
+  SourceStage,
+} from "../source"
 import type { Get } from "./api"
 
 /** By default each line is rounded by itself, and the lines no longer add up. */
@@ -73,7 +80,13 @@ const orderRow = z.object({
   total: shopAmount,
   total_tax: shopAmount,
   line_items: z.array(
-    charge.extend({ name, sku: shopText, quantity: z.coerce.number(), subtotal: shopAmount }),
+    charge.extend({
+      name,
+      sku: shopText,
+      variation_id: shopText,
+      quantity: z.coerce.number(),
+      subtotal: shopAmount,
+    }),
   ),
   shipping_lines: z.array(charge.extend({ method_title: name, method_id: shopText })),
   fee_lines: z.array(charge.extend({ name })),
@@ -98,6 +111,21 @@ function addressOf(fields: z.output<typeof address>): SourceOrder["billing_addre
   return shopAddress({ ...rest, province: state, postal_code: postcode, country_code: country })
 }
 
+/** A deleted product has no SKU, and a variation without one of its own reports its parent's. */
+function productOf({
+  name: title,
+  sku,
+  variation_id,
+}: OrderRow["line_items"][number]): SourceProduct {
+  const key = sku || title
+  if (!Number(variation_id)) return { key, label: key }
+  const variation = {
+    key: `${key} / #${variation_id}`,
+    label: `${key} / #${variation_id}, ${title}`,
+  }
+  return { key, label: key, variation }
+}
+
 function linesOf(row: OrderRow): SourceLine[] {
   const amounts = ({ total, total_tax, taxes }: z.output<typeof charge>) => {
     const charged = taxes.filter((tax) => Number(tax.total))
@@ -112,16 +140,14 @@ function linesOf(row: OrderRow): SourceLine[] {
       }),
     }
   }
-  // A deleted product has no SKU.
-  const value = (key: string): SourceLine["product"] => ({ key, label: key })
   return [
     ...row.line_items.map((line): SourceLine => {
-      const { name: title, sku, quantity, subtotal } = line
+      const { name: title, quantity, subtotal } = line
       return {
         ...amounts(line),
         kind: "item",
         title,
-        product: value(sku || title),
+        product: productOf(line),
         quantity,
         subtotal,
       }
@@ -134,7 +160,7 @@ function linesOf(row: OrderRow): SourceLine[] {
     })),
     ...row.shipping_lines.map((line): SourceLine => {
       const title = line.method_title || line.method_id || "Shipping"
-      return { ...amounts(line), kind: "shipping", title, product: value(title) }
+      return { ...amounts(line), kind: "shipping", title, product: { key: title, label: title } }
     }),
   ]
 }

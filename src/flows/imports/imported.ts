@@ -19,6 +19,8 @@ interface AppliedLine {
  */
 export interface Applied {
   stage: SourceStage
+  /** The key of the source's status that meant this stage. */
+  status?: string
   /** The store's ids by `PricedLine.key`. */
   lines: Record<string, AppliedLine>
   /** Digests. An erasure empties it. */
@@ -26,6 +28,8 @@ export interface Applied {
   collection_id: string
   /** The source's ids. */
   refunds: string[]
+  /** Those that wait for the order's payment. */
+  deferred_refunds?: string[]
   edited_at?: string
 }
 

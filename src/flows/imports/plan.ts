@@ -1,5 +1,10 @@
 import type { StoreValue } from "../../connectors/documents"
-import { SOURCE_STAGES, type SourceOrder, type SourceStage } from "../../connectors/source"
+import {
+  SOURCE_STAGES,
+  type SourceOrder,
+  type SourceProduct,
+  type SourceStage,
+} from "../../connectors/source"
 import { digest } from "../digest"
 import { problem, type Task } from "../task"
 import { runChecks, stopUnlessWaived } from "./checks"
@@ -65,12 +70,24 @@ function staleMapping(kind: "sku" | "status" | "payment_method", value: StoreVal
   })
 }
 
+/** An unknown variation is mapped by itself, or all that share its SKU would become one variant. */
+async function variantIdOf(
+  { mapper, sync, connection }: Task,
+  product: SourceProduct,
+): Promise<string> {
+  if (!product.variation) return mapper.mapped("sku", mappable(product))
+  const variation = mappable(product.variation)
+  const [own] = await sync.findMappings(connection.id, "sku", [variation.key])
+  const id = own?.remote_id ?? (await mapper.mappedIfAny("sku", mappable(product)))
+  return id ?? mapper.mapped("sku", variation)
+}
+
 async function mapLines(task: Task, lines: PricedLine[], open: boolean): Promise<PlannedLine[]> {
   const { mapper, sync } = task
   const ids = await Promise.all(
     lines.map(({ kind, product }) => {
       if (!product || kind === "fee") return null
-      if (kind === "item") return mapper.mapped("sku", mappable(product))
+      if (kind === "item") return variantIdOf(task, product)
       // Only a fulfillment needs the option, and history has had its own.
       return mapper[open ? "mapped" : "mappedIfAny"]("shipping_method", mappable(product))
     }),
@@ -81,13 +98,17 @@ async function mapLines(task: Task, lines: PricedLine[], open: boolean): Promise
     if (!id || id === NO_PRODUCT) return line
     if (line.kind === "shipping") return { ...line, shipping_option_id: id }
     const variant = variants.find((one) => one.variant_id === id)
-    return { ...line, variant: variant ?? staleMapping("sku", mappable(line.product!)) }
+    return {
+      ...line,
+      variant: variant ?? staleMapping("sku", mappable(line.product!.variation ?? line.product!)),
+    }
   })
 }
 
 /**
  * Lines that now mean another product. A line's key leaves that out because shops give today's
- * SKU: one that was only renamed maps as before, and a deleted product has just its name.
+ * SKU: one that was only renamed maps as before, and a deleted product has just its name or
+ * another stand-in.
  */
 async function swappedLines(
   task: Task,
@@ -95,10 +116,14 @@ async function swappedLines(
   applied: Applied,
   open: boolean,
 ): Promise<PlannedLine[]> {
-  const renamed = lines.filter(({ key, product, title }) => {
+  const renamed: PricedLine[] = []
+  for (const line of lines) {
+    const { key, product, title } = line
     const before = applied.lines[key]?.product
-    return before && product && product.key !== before && product.key !== title
-  })
+    if (!before || !product || [before, title].includes(product.key)) continue
+    if (!product.no_sku || (await task.mapper.mappedIfAny("sku", mappable(product))))
+      renamed.push(line)
+  }
   if (!renamed.length) return []
   return (await mapLines(task, renamed, open)).filter(({ key, variant, shipping_option_id }) => {
     const id = variant?.variant_id ?? shipping_option_id
@@ -151,7 +176,8 @@ function missingShipping(order: SourceOrder): string | undefined {
 function stopRefundedGoods(task: Task, { order, known, stage, ships, live }: Plan): void {
   const open = isOpen(stage)
   if (!open && !(ships && live)) return
-  const settled = known && isOpen(known.applied.stage) ? known.applied.refunds : []
+  const before = known && isOpen(known.applied.stage) ? known.applied : undefined
+  const settled = [...(before?.refunds ?? []), ...(before?.deferred_refunds ?? [])]
   const shipped_at = open || !order.completed_at ? Infinity : Date.parse(order.completed_at)
   const goods = order.refunds
     .filter(({ id, created_at }) => !settled.includes(id) && Date.parse(created_at) <= shipped_at)
@@ -202,6 +228,8 @@ export async function planImport(
 
   const moved = !applied || (applied.stage !== stage && !(open && wasOpen))
   const status = moved ? statusFor(order, stage, known) : undefined
+  // If only the mapping of its status has changed, nothing has just happened to the order.
+  const isNews = applied && applied.status !== order.status.key
   const plan: Plan = {
     order,
     known,
@@ -210,9 +238,11 @@ export async function planImport(
     stage,
     status,
     ships: status === "completed" && (stage === "completed" || !!order.completed_at),
-    live: applied
-      ? applied.stage !== "completed"
-      : !!first_started_at && new Date(order.completed_at ?? order.created_at) >= first_started_at,
+    live:
+      applied?.stage !== "completed" &&
+      (isNews ||
+        (!!first_started_at &&
+          new Date(order.completed_at ?? order.created_at) >= first_started_at)),
     added,
     removed,
     contact,

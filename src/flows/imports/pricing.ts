@@ -80,9 +80,10 @@ export function priceOrder(order: SourceOrder): PricedLine[] {
       remedy: "Correct or recalculate the order in its shop, or set it to done.",
     })
   }
-  // The shop may have rounded each line and each tax by itself.
-  const roundings = lines.length + lines.flatMap(({ taxes }) => taxes).length
-  const tolerance = currency.unit.times(roundings).div(2)
+  // The shop may have rounded each line, tax and coupon by itself, and to whole units if it shows no decimals.
+  const rounded = [...lines, ...lines.flatMap(({ taxes }) => taxes), ...order.coupon_codes]
+  const isWhole = stated.gross.isInteger() && stated.tax.isInteger() && !stated.tax.isZero()
+  const tolerance = (isWhole ? decimal(1) : currency.unit).times(rounded.length).div(2)
   for (const [field, name] of [
     ["gross", "total"],
     ["tax", "tax"],

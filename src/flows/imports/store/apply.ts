@@ -40,14 +40,14 @@ function movesStatus({ status, known }: Plan): boolean {
 
 async function writeOrder(store: StoreTransaction, id: string, plan: Plan): Promise<Applied> {
   const { known, order, stage, added, removed } = plan
-  const lines = linesAfter(plan)
+  const [status, lines] = [order.status.key, linesAfter(plan)]
   const contact = Object.fromEntries(plan.contact.map((field) => [field, digest(order[field])]))
   if (!known) {
     await createOrder(store, id, plan, lines)
     const collection_id = await createCollection(store, id, plan)
-    return { stage, lines, contact, collection_id, refunds: [] }
+    return { stage, status, lines, contact, collection_id, refunds: [] }
   }
-  const applied = { ...known.applied, stage, lines }
+  const applied = { ...known.applied, stage, status, lines }
   applied.contact = { ...applied.contact, ...contact }
   if (plan.contact.length) await updateContact(store, id, plan)
   if (added.length || removed.length) {

@@ -190,14 +190,17 @@ export async function settlePayments(
 
   const captured = known ? totalOf(await readPayments(books), "captured") : decimal(0)
   // An earlier payment does not cover what has been added to the order since.
-  const paidOnce =
-    captured.isZero() && (order.paid_at || order.refunds.length || stage === "refunded")
+  const paidOnce = captured.isZero() && (order.paid_at || stage === "refunded")
+  const isPaid = paidOnce || stage === "paid" || stage === "completed"
   const due = currency.round(total.minus(captured))
-  if (due.gt(0) && (paidOnce || stage === "paid" || stage === "completed")) {
+  if (due.gt(0) && isPaid) {
     const fallback = known ? order.updated_at : order.created_at
     await capture(books, due, (captured.isZero() && order.paid_at) || fallback)
   }
-  await refundAll(books)
+  // A shop can record a refund before the payment, as a rebate on cash on delivery.
+  const isUnpaid = !isPaid && captured.isZero()
+  applied.deferred_refunds = isUnpaid ? order.refunds.map(({ id }) => id) : undefined
+  if (!isUnpaid) await refundAll(books)
 
   await updateCollection(books, total)
 }
