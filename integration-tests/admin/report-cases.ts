@@ -69,7 +69,7 @@ export function reportCases(hub: Hub) {
     await start("Reconciliation", "Compare", `queue-hub/connections/${id}`)
     await button(row(page, `#${paid.display_id}`, "set to done by hand"), "Sync now").click()
     await until(() => payment("synced"))
-    expect(receiver.accepted.at(-1)).toMatchObject({
+    expect(receiver.accepted.findLast(({ type }) => type === "payment.created")).toMatchObject({
       type: "payment.created",
       data: { order_id: paid.id },
     })

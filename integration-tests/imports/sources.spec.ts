@@ -308,6 +308,6 @@ test("a shop that shows no decimals may round its tax to whole units, and no fur
   const [{ unit_price, taxes }] = await priced("249", "50")
   expect([unit_price, taxes[0].nominal_rate]).toEqual(["199", "25"])
   expect(1.99 * Number(taxes[0].rate)).toBeCloseTo(50, 9)
-  await expect(priced("251", "52")).rejects.toThrow("does not add up")
+  await expect(priced("248", "50")).rejects.toThrow("does not add up")
   await expect(priced("249.10", "50.10")).rejects.toThrow("does not add up")
 })

@@ -99,7 +99,7 @@ export function describeReconciliation(stage: Stage) {
     it("takes an order that was closed unshipped for cancelled, and links one entered in its place", async () => {
       const connection = await books.connect()
       const { db, staff } = books.netsuite
-      const [shipped, closed, retyped] = [await place(), await place(), await place()]
+      const [shipped, closed, retyped] = [await place(2), await place(), await place()]
       await stage.merchant.ship(shipped.id, { BOOK: 1 })
       await stage.drain()
       for (const order of [shipped, closed, retyped])
@@ -117,7 +117,7 @@ export function describeReconciliation(stage: Stage) {
           "it was cancelled in NetSuite and entered again",
         ],
       ])
-      expect(totalsOf(report)).toEqual(["order 3 66.00 2 44.00"])
+      expect(totalsOf(report)).toEqual(["order 3 88.00 2 66.00"])
       const { record_id, remote, action } = report.findings[1]
       expect([action, remote.id]).toEqual(["link", copy.id])
       await stage.post(`/records/${record_id}/link`, { remote_id: copy.tranId })
@@ -143,6 +143,24 @@ export function describeReconciliation(stage: Stage) {
         db.remove(copy.id)
         db.save(refund)
       }
+    })
+
+    it("takes no refund that was booked by hand for an equal one that was deleted", async () => {
+      const connection = await books.connect()
+      const { db } = books.netsuite
+      const order = await placePaid()
+      await stage.merchant.refund(order.id, 5)
+      await stage.drain()
+      const [lost] = db.where("customerRefund", "1 = 1")
+      await stage.merchant.refund(order.id, 5)
+      await stage.heard()
+      const { records } = await stage.get("/records", { entity: "refund", state: "pending" })
+      await stage.post(`/records/${records[0].id}/skip`)
+      db.remove(lost.id)
+      db.save({ ...lost, id: db.reserve("customerRefund", undefined), externalId: "x" })
+      expect((await reconcile(connection)).findings).toMatchObject([
+        { outcome: "missing", action: "resend", remote: { id: lost.id } },
+      ])
     })
 
     it("cuts the period at the shop's midnight, and dates money by when it moved", async () => {

@@ -192,6 +192,11 @@ export function describeOrders(stage, connect) {
       }
       const skus = (await source.order(id)).items.map(({ variant_sku }) => variant_sku)
       expect(skus.sort()).toEqual(["BOOK", "MUG", "SHIRT"])
+
+      await source.map("sku", "TEE / #10", stage.shop.items.MUG.variant_id)
+      source.shop.change(id, { items: [tee("S", 10)] })
+      await source.poll()
+      expect((await source.order(id)).items).toMatchObject([{ variant_sku: "MUG" }])
     })
 
     test("completes after its product was deleted from OpenCart", async () => {
@@ -204,6 +209,18 @@ export function describeOrders(stage, connect) {
       await source.poll()
       expect((await source.order(id)).status).toBe("completed")
       expect(await levelOf(stage, "SHIRT")).toEqual({ stocked: 9997, reserved: 0 })
+    })
+
+    test("tells of a swap for an unknown product in a shop that has only models", async () => {
+      const source = await connect("opencart")
+      const tee = (model) => ({
+        products: [{ name: "Tee", model, quantity: 3, price_exclude_tax: 17.49 }],
+      })
+      const id = source.shop.place({ raw: tee("SHIRT") })
+      await source.run()
+      source.shop.change(id, { raw: tee("TEE-B") })
+      await source.poll()
+      expect(await stage.problems()).toMatchObject([{ cause: 'unknown SKU "TEE-B"' }])
     })
 
     test("is not taken for paid because of a refund, which waits for the payment", async () => {
@@ -222,9 +239,12 @@ export function describeOrders(stage, connect) {
         summary: { paid_total: 0, refunded_total: 0 },
       })
 
-      source.shop.change(id, { status: "completed" })
+      source.shop.change(id, { status: "completed", at: after(new Date(), 5) })
       await source.poll()
-      expect((await source.order(id)).summary).toMatchObject({
+      const { summary, payment_collections } = await source.order(id)
+      const [{ captured_at, refunds }] = payment_collections[0].payments
+      expect(Date.parse(refunds[0].created_at)).toBeGreaterThan(Date.parse(captured_at))
+      expect(summary).toMatchObject({
         paid_total: source.shop.totalsOf(id).total,
         refunded_total: 10,
         pending_difference: 0,

@@ -10,6 +10,8 @@ interface AppliedLine {
   shipping: boolean
   /** The source's key when the line was written, and the variant or shipping option that it meant. */
   product?: string
+  variation?: string
+  no_sku?: boolean
   mapped_id?: string
 }
 

@@ -119,10 +119,13 @@ async function swappedLines(
   const renamed: PricedLine[] = []
   for (const line of lines) {
     const { key, product, title } = line
-    const before = applied.lines[key]?.product
-    if (!before || !product || [before, title].includes(product.key)) continue
-    if (!product.no_sku || (await task.mapper.mappedIfAny("sku", mappable(product))))
-      renamed.push(line)
+    const before = applied.lines[key]
+    if (!before?.product || !product) continue
+    const isOtherVariation =
+      before.variation && product.variation && before.variation !== product.variation.key
+    if (!isOtherVariation && [before.product, title].includes(product.key)) continue
+    const lostSku = product.no_sku && !before.no_sku
+    if (!lostSku || (await task.mapper.mappedIfAny("sku", mappable(product)))) renamed.push(line)
   }
   if (!renamed.length) return []
   return (await mapLines(task, renamed, open)).filter(({ key, variant, shipping_option_id }) => {

@@ -57,6 +57,17 @@ function priceLine(
   }
 }
 
+/** The shop may have rounded each line, tax and coupon by itself: to whole units, if it shows no decimals. */
+function toleranceOf(currency: Currency, order: SourceOrder): Decimal {
+  const amounts = order.lines
+    .flatMap(({ total, taxes }) => [total, ...taxes.map(({ amount }) => amount)])
+    .map(decimal)
+  const usual = currency.unit.times(amounts.length + order.coupon_codes.length).div(2)
+  const [total, tax] = [order.total, order.tax_total].map(decimal)
+  if (!total.isInteger() || !tax.isInteger() || tax.isZero()) return usual
+  return usual.plus(sum(amounts.map((amount) => amount.minus(amount.integerValue()).abs())))
+}
+
 /** Lines from which Medusa arrives at exactly the shop's total and tax. */
 export function priceOrder(order: SourceOrder): PricedLine[] {
   const currency = new Currency(order.currency_code)
@@ -80,10 +91,7 @@ export function priceOrder(order: SourceOrder): PricedLine[] {
       remedy: "Correct or recalculate the order in its shop, or set it to done.",
     })
   }
-  // The shop may have rounded each line, tax and coupon by itself, and to whole units if it shows no decimals.
-  const rounded = [...lines, ...lines.flatMap(({ taxes }) => taxes), ...order.coupon_codes]
-  const isWhole = stated.gross.isInteger() && stated.tax.isInteger() && !stated.tax.isZero()
-  const tolerance = (isWhole ? decimal(1) : currency.unit).times(rounded.length).div(2)
+  const tolerance = toleranceOf(currency, { ...order, lines })
   for (const [field, name] of [
     ["gross", "total"],
     ["tax", "tax"],

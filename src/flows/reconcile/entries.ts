@@ -2,7 +2,7 @@ import type { ListedEntity } from "../../connectors/listing"
 import type { LedgerRecord } from "../../modules/sync/types"
 import { cashOf } from "../books/cash"
 import { saleOf } from "../books/sale"
-import { cashEntity } from "../documents"
+import { cashEntity, fulfilledOf } from "../documents"
 import { awaitsShipping } from "../erasure/unshipped"
 import type { LedgeredOrder } from "../reports/orders"
 
@@ -13,7 +13,7 @@ export interface Entry {
   created_at: string
   amount: string
   canceled: boolean
-  /** An order whose customer is still owed goods. */
+  /** An order with goods to ship, none of which have left. */
   unshipped?: boolean
   record: LedgerRecord | undefined
 }
@@ -32,6 +32,7 @@ export function entriesOf({ order, record, records }: LedgeredOrder): Entry[] {
       record: records.find((one) => one.entity === entity && one.local_id === movement.id),
     }
   })
-  const [canceled, unshipped] = [status === "canceled", awaitsShipping(order)]
+  const canceled = status === "canceled"
+  const unshipped = awaitsShipping(order) && !Object.keys(fulfilledOf(order)).length
   return [{ entity: "order", id, created_at, amount, canceled, unshipped, record }, ...cash]
 }

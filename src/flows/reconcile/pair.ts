@@ -32,7 +32,7 @@ export function isLike(entry: Entry, held: ListedRecord, currency_code: string):
   return entry.entity === "order" || isSameAmount(held, entry.amount, currency_code)
 }
 
-/** An order that is closed before its goods have left is cancelled, rather than done with. */
+/** An order that is closed before any goods have left is cancelled, rather than done with. */
 export function isCanceledThere({ entry, held }: Pair): boolean {
   if (held?.state === "closed") return entry.canceled || !!entry.unshipped
   return held?.state === "canceled"
@@ -64,21 +64,24 @@ function pairUp(
   const { currency_code } = paired.order
   const spare = new Set(named.filter(({ state }) => state !== "canceled"))
   const booked = (): ListedRecord[] => [...spare].filter(({ state }) => state === "booked")
-  for (const entry of entries) {
+  const pairs = entries.map((entry): Pair => {
     const known = entry.record?.remote
     const candidates = known ? [] : [...spare]
     const held =
       (known && byId.get(known.id)) ??
       candidates.find((one) => isSameAmount(one, entry.amount, currency_code)) ??
       (entity === "order" ? candidates[0] : undefined)
-    const isLost = known && (!held || (!entry.canceled && isCanceledThere({ entry, held })))
-    const substitute = isLost
-      ? booked().find((one) => isLike(entry, one, currency_code))
-      : undefined
-    const taken = substitute ?? held
-    if (taken) spare.delete(taken)
-    paired.pairs.push({ entry, held, substitute })
+    if (held) spare.delete(held)
+    return { entry, held }
+  })
+  // Only what no entry has taken as its own can stand in for one that is lost.
+  for (const pair of pairs) {
+    const { entry, held } = pair
+    if (!entry.record?.remote || (held && (entry.canceled || !isCanceledThere(pair)))) continue
+    pair.substitute = booked().find((one) => isLike(entry, one, currency_code))
+    if (pair.substitute) spare.delete(pair.substitute)
   }
+  paired.pairs.push(...pairs)
   paired.extras.push(...booked().map((held) => ({ entity, held })))
 }
 

@@ -8,7 +8,6 @@ import { links } from "../../lib/links"
 import { ActionButton } from "../common/action-button"
 import { ButtonLink } from "../common/links"
 import { LinkButton } from "../records/link-button"
-import { SyncButton } from "../records/sync-button"
 
 interface Props {
   finding: Finding
@@ -18,24 +17,31 @@ interface Props {
 export function FindingAction({ finding, connection: { id, name } }: Props): ReactNode {
   const t = useText()
   const { action, entity, record_id, order_id, date, remote } = finding
-  const send = useAction(async () => {
-    await api.post(`/records/${record_id}/${action === "resend" ? "resend" : "retry"}`)
+  const resend = useAction(async () => {
+    await api.post(`/records/${record_id}/resend`)
     return t("widget.queued")
   })
-  const sendButton = (label: string): ReactNode => (
-    <ActionButton isLoading={send.isPending} onClick={() => send.mutate()}>
-      {label}
-    </ActionButton>
-  )
+  const sync = useAction(async () => {
+    // Syncing its order leaves out a payment or refund that was set to done.
+    if (entity !== "order" && record_id) await api.post(`/records/${record_id}/retry`)
+    await api.post("/records/sync", { entity: "order", local_id: order_id, connection_id: id })
+    return t("widget.queued")
+  })
   switch (action) {
     case "sync":
-      // Syncing its order would leave out a payment or refund that was set to done.
-      if (entity !== "order" && record_id) return sendButton(t("widget.syncNow"))
-      return <SyncButton entity="order" local_id={order_id} connection_id={id} />
+      return (
+        <ActionButton isLoading={sync.isPending} onClick={() => sync.mutate()}>
+          {t("widget.syncNow")}
+        </ActionButton>
+      )
     case "link":
       return <LinkButton recordId={record_id!} connectionName={name} />
     case "resend":
-      return sendButton(t("reconciliation.resend"))
+      return (
+        <ActionButton isLoading={resend.isPending} onClick={() => resend.mutate()}>
+          {t("reconciliation.resend")}
+        </ActionButton>
+      )
     case "backfill":
       return (
         <ButtonLink to={links.report(id, "backfill", { from: date, to: date })}>

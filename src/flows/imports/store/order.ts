@@ -69,7 +69,8 @@ export function linesAfter({ known, added, removed }: Plan): Applied["lines"] {
     const shipping = kind === "shipping"
     const id = generateEntityId(undefined, shipping ? "ordsm" : "ordli")
     const mapped_id = variant?.variant_id ?? shipping_option_id
-    lines[key] = { id, shipping, product: product?.key, mapped_id }
+    const traits = { variation: product?.variation?.key, no_sku: product?.no_sku }
+    lines[key] = { id, shipping, product: product?.key, ...traits, mapped_id }
   }
   return lines
 }

@@ -27,6 +27,7 @@ interface Payment {
   collection_id: string
   captured: string
   refunded: string
+  paid_at: Date | null
 }
 
 /** What a refunded order has had back, beyond the refunds that its shop lists. */
@@ -42,7 +43,8 @@ function readPayments({ store, order_id }: Books): Promise<Payment[]> {
   return store.db.query(
     `select p.id, p.payment_collection_id as collection_id,
       (select coalesce(sum(amount), 0) from capture where payment_id = p.id and deleted_at is null) as captured,
-      (select coalesce(sum(amount), 0) from refund where payment_id = p.id and deleted_at is null) as refunded
+      (select coalesce(sum(amount), 0) from refund where payment_id = p.id and deleted_at is null) as refunded,
+      (select min(created_at) from capture where payment_id = p.id and deleted_at is null) as paid_at
     from order_payment_collection link join payment p on p.payment_collection_id = link.payment_collection_id
     where link.order_id = ? and link.deleted_at is null and p.deleted_at is null order by p.id`,
     [order_id],
@@ -108,10 +110,12 @@ async function refund(books: Books, { amount, created_at, note }: SourceRefund):
   // The books read a refund against the lines that the order had at its time.
   const at = new Date(Math.max(Date.parse(created_at), Date.parse(applied.edited_at ?? created_at)))
   let left = currency.round(amount)
-  for (const { id: payment, captured, refunded } of await readPayments(books)) {
+  for (const { id: payment, captured, refunded, paid_at } of await readPayments(books)) {
     const part = clamp(left, 0, currency.round(MathBN.sub(captured, refunded)))
     if (!part.gt(0)) continue
-    const data = { payment, amount: part.toFixed(), status: "succeeded", created_at: at }
+    // An ERP takes no refund before its payment.
+    const booked_at = paid_at && at < paid_at ? new Date(+paid_at + 1) : at
+    const data = { payment, amount: part.toFixed(), status: "succeeded", created_at: booked_at }
     const id = await create(store, "createRefunds", {
       ...data,
       note: plan.known?.erased ? null : note,
