@@ -47,26 +47,29 @@ export interface SessionOptions {
 }
 
 interface Kept {
+  /** Its sealed secrets differ after every edit. */
+  of: Pick<Connection, "secrets" | "updated_at">
   config: Record<string, unknown>
   redactor: Redactor
   memory: Map<string, unknown>
   cache: LRUCache<string, NonNullable<unknown>>
 }
 
-/** By a connection's sealed secrets, which differ after every edit. */
+/** By connection, and only for its latest edit: the caches are large even when empty. */
 const kept = new LRUCache<string, Kept>({ max: 100 })
 
 function keep(sync: SyncModuleService, connection: Connection): Kept {
-  const known = kept.get(connection.secrets)
-  if (known) return known
+  const known = kept.get(connection.id)
+  if (known?.of.secrets === connection.secrets) return known
   const secrets = sync.secrets.open(connection.secrets)
   const opened: Kept = {
+    of: connection,
     config: { ...connection.config, ...secrets },
     redactor: new Redactor(Object.values(secrets)),
     memory: new Map(),
     cache: new LRUCache({ max: 20_000, ttl: LOOKUP_TTL_MS }),
   }
-  kept.set(connection.secrets, opened)
+  if (!known || known.of.updated_at <= connection.updated_at) kept.set(connection.id, opened)
   return opened
 }
 

@@ -1,6 +1,7 @@
 import { globSync } from "node:fs"
 import { dirname, resolve } from "node:path"
 import { HUB } from "../../../demo/admin-client"
+import { openSession, sessionFor } from "../../../src/flows/session"
 import type { Stage } from "../support/stage"
 
 const API = resolve(__dirname, "../../../src/api")
@@ -183,6 +184,17 @@ export function describeApi(stage: Stage) {
       expect((await stage.get("/queues")).queues.map(({ id }) => id)).not.toContain(
         connection.queue,
       )
+    })
+
+    it("keeps what it has cached only for a connection's latest edit", async () => {
+      const { connection } = await stage.connectErp()
+      const open = () => sessionFor(stage.container, connection.id)
+      const first = await open()
+      await stage.post(`/connections/${connection.id}`, { config: { api_key: "another key" } })
+      const second = await open()
+      expect(second.redactor).not.toBe(first.redactor)
+      expect(openSession(stage.container, first.connection).redactor).not.toBe(first.redactor)
+      expect((await open()).redactor).toBe(second.redactor)
     })
   })
 }
