@@ -2,6 +2,8 @@ import { spawn } from "node:child_process"
 import { once } from "node:events"
 import { ROOT } from "../scripts/store"
 
+const START_MS = 330_000
+
 export interface RunningDemo {
   url: string
   password: string
@@ -23,6 +25,7 @@ export async function spawnDemo(
   })
   const closed = once(child, "close")
   let output = ""
+  let stalled: NodeJS.Timeout | undefined
   const [, url, password] = await new Promise<string[]>((resolve, reject) => {
     child.stderr.on("data", (chunk) => (output += chunk))
     child.stdout.on("data", (chunk) => {
@@ -30,7 +33,11 @@ export async function spawnDemo(
       if (ready) resolve(ready)
     })
     void closed.then(() => reject(new Error(`The demo did not start:\n${output}`)))
-  })
+    stalled = setTimeout(() => {
+      process.kill(-child.pid!, "SIGINT")
+      reject(new Error(`The demo is still starting:\n${output}`))
+    }, START_MS)
+  }).finally(() => clearTimeout(stalled))
   return {
     url,
     password,

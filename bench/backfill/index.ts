@@ -13,6 +13,8 @@ import { type BenchStore, ORIGINALS, prepareStores } from "../sync/stores"
 const SIZES = { small: 5000, large: 50_000 }
 const POLL_MS = 250
 const LIVE_EVERY_MS = 4000
+/** In live orders. */
+const WEIGH_EVERY = 4
 const STALL_MS = 120_000
 
 /** Backfills `size` orders while live ones are placed, and gives the figures by their names. */
@@ -62,8 +64,11 @@ async function trial(
 
   const live: string[] = []
   const sending = backfill(false)
-  do live.push((await placeOrder(admin, shop)).id)
-  while (await Promise.race([sending.then(() => false), sleep(LIVE_EVERY_MS, true)]))
+  let heap = 0
+  do {
+    if (live.length % WEIGH_EVERY === 1) heap = Math.max(heap, await store.control("heapMegabytes"))
+    live.push((await placeOrder(admin, shop)).id)
+  } while (await Promise.race([sending.then(() => false), sleep(LIVE_EVERY_MS, true)]))
   const time = await sending
   for (
     const deadline = Date.now() + STALL_MS;
@@ -80,6 +85,7 @@ async function trial(
     "backfill-time": time,
     "dry-run-time": dry,
     "peak-memory-mb": peak,
+    "peak-heap-mb": heap,
     "live-delay": Math.max(...live.map((id) => (arrivals.get(id) as number) - placedAt[id])),
   }
 }

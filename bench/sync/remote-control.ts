@@ -2,6 +2,7 @@
 import { container } from "@medusajs/framework"
 import { ContainerRegistrationKeys, Modules } from "@medusajs/framework/utils"
 import { createServer } from "node:http"
+import { Session } from "node:inspector/promises"
 import { json } from "node:stream/consumers"
 import { Webhook } from "standardwebhooks"
 
@@ -49,6 +50,14 @@ export const commands = {
   },
   placedAt: async (): Promise<Record<string, number>> => placedAt,
   rssMegabytes: async (): Promise<number> => process.memoryUsage.rss() / 2 ** 20,
+  /** What is still held after a garbage collection. */
+  async heapMegabytes(): Promise<number> {
+    const inspector = new Session()
+    inspector.connect()
+    await inspector.post("HeapProfiler.collectGarbage")
+    inspector.disconnect()
+    return process.memoryUsage().heapUsed / 2 ** 20
+  },
 
   async announce(ids: string[]): Promise<void> {
     await bus().emit(ids.map((id) => ({ name: "order.placed", data: { id } })))
