@@ -96,7 +96,7 @@ export async function assess(
   if (remote) {
     const objection = objectionTo(session.connection, document, remote)
     if (objection) return { outcome: "refuse", reason: objection.cause, remote }
-    // Linking it would cancel it there, and a backfill changes no order that the remote has.
+    // Linking it would cancel an order that is live there.
     if (order.status === "canceled" && !remote.inactive)
       return {
         outcome: "refuse",

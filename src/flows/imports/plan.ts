@@ -233,6 +233,8 @@ export async function planImport(
   const status = moved ? statusFor(order, stage, known) : undefined
   // If only the mapping of its status has changed, nothing has just happened to the order.
   const isNews = applied && applied.status !== order.status.key
+  const isSinceStart =
+    !!first_started_at && new Date(order.completed_at ?? order.created_at) >= first_started_at
   const plan: Plan = {
     order,
     known,
@@ -241,11 +243,7 @@ export async function planImport(
     stage,
     status,
     ships: status === "completed" && (stage === "completed" || !!order.completed_at),
-    live:
-      applied?.stage !== "completed" &&
-      (isNews ||
-        (!!first_started_at &&
-          new Date(order.completed_at ?? order.created_at) >= first_started_at)),
+    live: applied?.stage !== "completed" && (isNews || isSinceStart),
     added,
     removed,
     contact,
