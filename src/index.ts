@@ -39,5 +39,5 @@ export {
 export * from "./connectors/source"
 export { type ImportCheck, registerImportCheck } from "./flows/imports/checks"
 export { registerConnector } from "./connectors/registry"
-export { type CustomFieldsHook, registerCustomFields } from "./flows/custom-fields"
+export { type CustomFieldsHook, registerCustomFields } from "./flows/mappings/custom-fields"
 export { SYNC_MODULE, type SyncModuleService } from "./modules/sync"

@@ -4,7 +4,7 @@ import { readLiveSettings } from "../../scripts/netsuite-live-settings"
 import { netsuiteConnector } from "../../src/connectors/netsuite"
 import { restRoot } from "../../src/connectors/netsuite/config"
 import { collect } from "../../src/connectors/pages"
-import { accountChanges } from "../../src/flows/account"
+import { accountChanges } from "../../src/flows/connections/account"
 import { writeOf } from "../../src/testing/connector-contract/bench"
 import { benchOn, book, useAccount } from "./bench"
 

@@ -1,7 +1,7 @@
 // What commands use once the store has booted, and no sooner: a workflow registers itself as it loads.
 
 export { findBackfill } from "../flows/backfill"
-export { exportMappings } from "../flows/mapping-file"
+export { exportMappings } from "../flows/mappings/files"
 export { findReconciliation } from "../flows/reconcile"
 export { findingsCsv, listFindings } from "../flows/reports/findings"
 export * from "../workflows/bulk/mapping-file"

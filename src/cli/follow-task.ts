@@ -1,6 +1,6 @@
 import type { MedusaContainer } from "@medusajs/framework/types"
 import { setTimeout as sleep } from "node:timers/promises"
-import { getTask } from "../flows/tasks"
+import { getTask } from "../flows/batches"
 import { queueService } from "../modules/queue"
 import type { Waiting } from "../types/queue-api"
 import type { BulkTask } from "../types/tasks"

@@ -1,4 +1,4 @@
-import { rowSubscriber } from "../flows/events"
+import { rowSubscriber } from "../flows/changes/events"
 
 const { handler, config } = rowSubscriber("customer", {
   "customer.created": "customer",

@@ -1,4 +1,4 @@
-import { rowSubscriber } from "../flows/events"
+import { rowSubscriber } from "../flows/changes/events"
 
 // Medusa's module events (`payment.capture.created`) also fire where its workflows emit nothing.
 const { handler, config } = rowSubscriber("order", {

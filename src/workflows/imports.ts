@@ -9,7 +9,7 @@ import {
   runImportPoll,
 } from "../flows/imports/passes"
 import { readStart, type TypedStart } from "../flows/imports/start"
-import { registerTaskKind } from "../flows/tasks"
+import { registerTaskKind } from "../flows/batches"
 import { registerJobHooks, registerJobType } from "../modules/queue"
 import { syncService } from "../modules/sync"
 import type { ImportSettings } from "../types/imports"

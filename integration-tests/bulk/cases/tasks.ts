@@ -1,5 +1,5 @@
 import { JobError } from "../../../src"
-import { registerTaskKind, startTask } from "../../../src/flows/tasks"
+import { registerTaskKind, startTask } from "../../../src/flows/batches"
 import { drainJobs } from "../../../src/testing/queue"
 import type { Stage } from "../../sync/support/stage"
 

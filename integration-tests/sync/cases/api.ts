@@ -1,7 +1,7 @@
 import { globSync } from "node:fs"
 import { dirname, resolve } from "node:path"
 import { HUB } from "../../../demo/admin-client"
-import { openSession, sessionFor } from "../../../src/flows/session"
+import { openSession, sessionFor } from "../../../src/flows/connections/session"
 import type { Stage } from "../support/stage"
 
 const API = resolve(__dirname, "../../../src/api")

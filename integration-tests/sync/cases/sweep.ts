@@ -1,7 +1,7 @@
 import { Modules } from "@medusajs/framework/utils"
 import { convertDraftOrderWorkflow, createOrderWorkflow } from "@medusajs/medusa/core-flows"
 import { capturePayment } from "../../../demo/checkout"
-import { SOURCES } from "../../../src/flows/store/sources"
+import { SOURCES } from "../../../src/medusa/read/changes"
 import type { Stage } from "../support/stage"
 
 export function describeSweep(stage: Stage) {

@@ -1,5 +1,5 @@
 import { decorateCartTotals } from "@medusajs/framework/utils"
-import type { StoreLine, StoreOrder } from "../../../src/flows/store/types"
+import type { StoreLine, StoreOrder } from "../../../src/medusa/types"
 
 export function line(
   id: string,

@@ -1,5 +1,5 @@
 import { readFile, stat } from "node:fs/promises"
-import { decodeFile, MAX_FILE_BYTES, TOO_LARGE } from "../../flows/mapping-file/table"
+import { decodeFile, MAX_FILE_BYTES, TOO_LARGE } from "../../flows/mappings/files/table"
 import type { LineNote } from "../../types/reports"
 import { connectionNamed } from "../connection"
 import { withStore } from "../store"

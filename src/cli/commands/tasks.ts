@@ -1,4 +1,4 @@
-import { describeTasks } from "../../flows/tasks/read"
+import { describeTasks } from "../../flows/batches/read"
 import { Tasks } from "../../modules/sync/tasks"
 import type { BulkTask } from "../../types/tasks"
 import { progressOf, stateOf } from "../follow-task"

@@ -1,4 +1,4 @@
-import type { StoreMovement, StoreOrder } from "../store/types"
+import type { StoreMovement, StoreOrder } from "../../medusa/types"
 import { clamp, Currency, type Decimal, decimal, sum } from "./money"
 import { type Part, partOf, valueOf } from "./parts"
 import { linesOf } from "./sale"

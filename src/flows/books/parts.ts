@@ -1,5 +1,5 @@
 import type { Amounts, Line, TaxValue } from "../../connectors/documents"
-import type { StoreLine } from "../store/types"
+import type { StoreLine } from "../../medusa/types"
 import { type Currency, type Decimal, decimal, sum } from "./money"
 
 export interface Value {

@@ -1,4 +1,4 @@
-import type { Quantities, StoreLine, StoreOrder } from "../store/types"
+import type { Quantities, StoreLine, StoreOrder } from "../../medusa/types"
 import { type Bill, type BillDraft, booked, exactly, roundBill } from "./bill"
 import { allowancesOf, cashOf, keptAt, netCash } from "./cash"
 import { clamp, Currency, type Decimal, decimal, sum } from "./money"

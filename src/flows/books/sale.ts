@@ -1,5 +1,5 @@
 import type { Amounts, OrderLine } from "../../connectors/documents"
-import type { StoreLine, StoreOrder } from "../store/types"
+import type { StoreLine, StoreOrder } from "../../medusa/types"
 import { Currency, decimal } from "./money"
 import { discountOf, partOf, roundParts, valueOf } from "./parts"
 

@@ -3,7 +3,8 @@ import type { Address } from "../../connectors/documents"
 import type { SourceOrder } from "../../connectors/source"
 import { processWide } from "../../modules/queue/process-wide"
 import type { ImportSettings } from "../../types/imports"
-import { problem, type Task } from "../task"
+import { problem } from "../common/problem"
+import { type Attempt } from "../records/attempt"
 import { noteOf } from "./note"
 
 export interface ImportCheck {
@@ -38,7 +39,7 @@ export function listChecks(settings: ImportSettings): (ImportCheck & { enabled: 
 
 /** Throws unless the order is let past the check by name. */
 export function stopUnlessWaived(
-  { record, connection }: Task,
+  { record, connection }: Attempt,
   { name, label }: Pick<ImportCheck, "name" | "label">,
   reason: string | undefined,
   remedy = `Correct the order in ${connection.name}, or waive the check for it.`,
@@ -52,17 +53,17 @@ export function stopUnlessWaived(
 }
 
 export async function runChecks(
-  task: Task,
+  attempt: Attempt,
   settings: ImportSettings,
   order: SourceOrder,
   open: boolean,
 ): Promise<void> {
-  const { id, name, connector } = task.connection
-  const context = { order, open, connection: { id, name, connector }, container: task.container }
-  const { waived = [] } = noteOf(task.record)
+  const { id, name, connector } = attempt.connection
+  const context = { order, open, connection: { id, name, connector }, container: attempt.container }
+  const { waived = [] } = noteOf(attempt.record)
   for (const check of listChecks(settings)) {
     if (check.enabled && !waived.includes(check.name))
-      stopUnlessWaived(task, check, await check.check(context))
+      stopUnlessWaived(attempt, check, await check.check(context))
   }
 }
 

@@ -1,9 +1,10 @@
 import type { SourceOrder } from "../../connectors/source"
 import { captureError } from "../../modules/queue"
 import { Currency } from "../books/money"
-import { DETECTORS } from "../detect"
-import { hasStarted, openSessions } from "../session"
-import { able, type Outcome, problem, type Task, waitFor } from "../task"
+import { DETECTORS } from "../changes/detect"
+import { hasStarted, openSessions } from "../connections/session"
+import { problem } from "../common/problem"
+import { requireCapability, type Outcome, type Attempt, waitFor } from "../records/attempt"
 import { BUYER_ERASED, buyerDigest, wasErasedSince } from "./erasure"
 import { haltedBy, hasFailed } from "./halt"
 import { findImported, type ImportedOrder } from "./imported"
@@ -13,14 +14,14 @@ import { type ImportState, readImport } from "./state"
 import { applyPlan } from "./store/apply"
 
 /** Makes the store's order what the source's is now. */
-export async function importOrder(task: Task): Promise<Outcome> {
-  const { sync, connection, record } = task
+export async function importOrder(attempt: Attempt): Promise<Outcome> {
+  const { sync, connection, record } = attempt
   const state = await readImport(sync.db, connection)
   // One that has failed itself never waits, or two could wait for each other.
   const blocker = !record.error && (await haltedBy(sync, connection.id, state.settings))
-  if (blocker) await waitFor(task, [blocker], hasFailed)
+  if (blocker) await waitFor(attempt, [blocker], hasFailed)
   try {
-    return await task.redactor.guard(() => bringIn(task, state))
+    return await attempt.redactor.guard(() => bringIn(attempt, state))
   } catch (error) {
     // The queue's hook tells the record too, but by then the next order may have started.
     if (state.settings.on_failure === "halt")
@@ -29,8 +30,8 @@ export async function importOrder(task: Task): Promise<Outcome> {
   }
 }
 
-async function bringIn(task: Task, state: ImportState): Promise<Outcome> {
-  const { sync, connection, record } = task
+async function bringIn(attempt: Attempt, state: ImportState): Promise<Outcome> {
+  const { sync, connection, record } = attempt
   const { seen } = record
   const key = { shop: state.shop, source_id: record.local_id, connection_id: connection.id }
   if (noteOf(record).erased) return { seen, skip: BUYER_ERASED }
@@ -38,8 +39,8 @@ async function bringIn(task: Task, state: ImportState): Promise<Outcome> {
   if (known?.taken) return { seen, skip: "Another connection to this shop has imported it" }
   if (known && !known.status) return { seen, skip: "Its order was deleted from the store" }
 
-  const order = await able(task, task.remote.source).read(record.local_id)
-  if (!order) return vanished(task, known)
+  const order = await requireCapability(attempt, attempt.remote.source).read(record.local_id)
+  if (!order) return vanished(attempt, known)
   const remote = { id: order.id, number: order.number, url: order.url }
   const { waived } = noteOf(record)
   if (!known) {
@@ -51,8 +52,10 @@ async function bringIn(task: Task, state: ImportState): Promise<Outcome> {
     await sync.ledger.advance(record, { remote, sent: { waived, buyer } satisfies Note })
   }
 
-  const plan = await planImport(task, state, order, known)
-  const order_id = isOverruled(task, plan) ? known!.order_id : await applyPlan(task, key, plan)
+  const plan = await planImport(attempt, state, order, known)
+  const order_id = isOverruled(attempt, plan)
+    ? known!.order_id
+    : await applyPlan(attempt, key, plan)
   await sync.ledger.advance(record, {
     order_id,
     remote,
@@ -62,13 +65,13 @@ async function bringIn(task: Task, state: ImportState): Promise<Outcome> {
     currency_code: order.currency_code.toLowerCase(),
     synced_at: new Date(),
   })
-  if (state.settings.forward) await forward(task, order_id, order, state)
+  if (state.settings.forward) await forward(attempt, order_id, order, state)
   return { seen: order.version }
 }
 
 /** Without a version, it gets a job again as soon as the shop lists it. */
-async function vanished(task: Task, known: ImportedOrder | undefined): Promise<Outcome> {
-  const { sync, record, connection } = task
+async function vanished(attempt: Attempt, known: ImportedOrder | undefined): Promise<Outcome> {
+  const { sync, record, connection } = attempt
   if (!known) return { seen: null, skip: `It is no longer an order in ${connection.name}` }
   if (known.status !== "pending") return { seen: null }
   await sync.ledger.update([record.id], { seen: null })
@@ -79,7 +82,7 @@ async function vanished(task: Task, known: ImportedOrder | undefined): Promise<O
 }
 
 /** Cancelling in the store has released the goods and refunded the money, which no import undoes. */
-function isOverruled({ connection }: Task, { known, order, stage, status }: Plan): boolean {
+function isOverruled({ connection }: Attempt, { known, order, stage, status }: Plan): boolean {
   if (known?.status !== "canceled") return false
   if (!isOpen(known.applied.stage)) return false
   if (stage === known.applied.stage || status === "canceled") return true
@@ -94,7 +97,7 @@ function isOverruled({ connection }: Task, { known, order, stage, status }: Plan
 
 /** An import emits no `order.placed`. Were this lost, the sweep would find the order. */
 async function forward(
-  { container }: Task,
+  { container }: Attempt,
   order_id: string,
   order: SourceOrder,
   { started_at }: ImportState,

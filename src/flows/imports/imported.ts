@@ -1,6 +1,6 @@
 import type { SourceStage } from "../../connectors/source"
 import type { Sql } from "../../modules/sync/types"
-import { orderIsErased } from "../erasure/mask"
+import { orderIsErased } from "../../medusa/read/erased"
 
 export const CONTACT_FIELDS = ["email", "billing_address", "shipping_address"] as const
 export type ContactField = (typeof CONTACT_FIELDS)[number]

@@ -1,9 +1,9 @@
 import type { ImportStart, SourceEntry, SourcePage } from "../../connectors/source"
 import { JobError } from "../../modules/queue"
 import type { RecordDraft } from "../../modules/sync/types"
-import { changed, dispatch } from "../detect"
-import { enqueueRecords } from "../jobs"
-import type { Session } from "../session"
+import { changed, dispatch } from "../changes/detect"
+import { enqueueRecords } from "../records/jobs"
+import type { Session } from "../connections/session"
 import type { ImportState } from "./state"
 
 const isNumber = (text: string): boolean => /^\d+$/.test(text)

@@ -10,10 +10,16 @@ import {
 } from "../../modules/queue"
 import { syncService } from "../../modules/sync"
 import type { Connection } from "../../modules/sync/types"
-import { enqueueRecords } from "../jobs"
-import { loaders } from "../loaders"
-import { isOn, openSession, type Session } from "../session"
-import { type BatchContext, type BatchResult, listTasks, startTask, type TaskKind } from "../tasks"
+import { enqueueRecords } from "../records/jobs"
+import { loaders } from "../records/loaders"
+import { isOn, openSession, type Session } from "../connections/session"
+import {
+  type BatchContext,
+  type BatchResult,
+  listTasks,
+  startTask,
+  type TaskKind,
+} from "../batches"
 import { haltedBy } from "./halt"
 import { importPage, revisitOpenOrders } from "./listing"
 import { claimRecheck, readImport, saveCursorIfCurrent } from "./state"

@@ -5,11 +5,12 @@ import {
   type SourceProduct,
   type SourceStage,
 } from "../../connectors/source"
-import { digest } from "../digest"
-import { problem, type Task } from "../task"
+import { digest } from "../common/digest"
+import { problem } from "../common/problem"
+import { type Attempt } from "../records/attempt"
 import { runChecks, stopUnlessWaived } from "./checks"
 import { type Applied, CONTACT_FIELDS, type ContactField, type ImportedOrder } from "./imported"
-import { NO_PRODUCT } from "./lookups"
+import { NO_PRODUCT } from "../../medusa/read/lookups"
 import { type PricedLine, priceOrder } from "./pricing"
 import type { ImportState } from "./state"
 import { type Place, readPlace, readVariants, type Variant } from "./store/catalogue"
@@ -53,7 +54,7 @@ const mappable = ({ key, label }: StoreValue): StoreValue => ({
   label: label.slice(0, KEY_LENGTH).toWellFormed().trim() || "(none)",
 })
 
-async function stageOf({ mapper }: Task, { status, stage }: SourceOrder): Promise<SourceStage> {
+async function stageOf({ mapper }: Attempt, { status, stage }: SourceOrder): Promise<SourceStage> {
   const value = mappable(status)
   const id = stage
     ? ((await mapper.mappedIfAny("status", value)) ?? stage)
@@ -72,7 +73,7 @@ function staleMapping(kind: "sku" | "status" | "payment_method", value: StoreVal
 
 /** An unknown variation is mapped by itself, or all that share its SKU would become one variant. */
 async function variantIdOf(
-  { mapper, sync, connection }: Task,
+  { mapper, sync, connection }: Attempt,
   product: SourceProduct,
 ): Promise<string> {
   if (!product.variation) return mapper.mapped("sku", mappable(product))
@@ -82,12 +83,16 @@ async function variantIdOf(
   return id ?? mapper.mapped("sku", variation)
 }
 
-async function mapLines(task: Task, lines: PricedLine[], open: boolean): Promise<PlannedLine[]> {
-  const { mapper, sync } = task
+async function mapLines(
+  attempt: Attempt,
+  lines: PricedLine[],
+  open: boolean,
+): Promise<PlannedLine[]> {
+  const { mapper, sync } = attempt
   const ids = await Promise.all(
     lines.map(({ kind, product }) => {
       if (!product || kind === "fee") return null
-      if (kind === "item") return variantIdOf(task, product)
+      if (kind === "item") return variantIdOf(attempt, product)
       // Only a fulfillment needs the option, and history has had its own.
       return mapper[open ? "mapped" : "mappedIfAny"]("shipping_method", mappable(product))
     }),
@@ -111,7 +116,7 @@ async function mapLines(task: Task, lines: PricedLine[], open: boolean): Promise
  * another stand-in.
  */
 async function swappedLines(
-  task: Task,
+  attempt: Attempt,
   lines: PricedLine[],
   applied: Applied,
   open: boolean,
@@ -125,16 +130,16 @@ async function swappedLines(
       before.variation && product.variation && before.variation !== product.variation.key
     if (!isOtherVariation && [before.product, title].includes(product.key)) continue
     const lostSku = product.no_sku && !before.no_sku
-    if (!lostSku || (await task.mapper.mappedIfAny("sku", mappable(product)))) renamed.push(line)
+    if (!lostSku || (await attempt.mapper.mappedIfAny("sku", mappable(product)))) renamed.push(line)
   }
   if (!renamed.length) return []
-  return (await mapLines(task, renamed, open)).filter(({ key, variant, shipping_option_id }) => {
+  return (await mapLines(attempt, renamed, open)).filter(({ key, variant, shipping_option_id }) => {
     const id = variant?.variant_id ?? shipping_option_id
     return !id || id !== applied.lines[key].mapped_id
   })
 }
 
-async function providerOf({ mapper, sync }: Task, order: SourceOrder): Promise<string> {
+async function providerOf({ mapper, sync }: Attempt, order: SourceOrder): Promise<string> {
   if (!order.payment_method) return SYSTEM_PROVIDER
   const value = mappable(order.payment_method)
   const id = await mapper.mapped("payment_method", value)
@@ -155,7 +160,7 @@ function statusFor(order: SourceOrder, stage: SourceStage, known?: ImportedOrder
 }
 
 async function hasGoodsToShip(
-  { sync }: Task,
+  { sync }: Attempt,
   { known, added, removed }: Pick<Plan, "known" | "added" | "removed">,
 ): Promise<boolean> {
   if (added.some(({ variant }) => variant?.requires_shipping)) return true
@@ -176,7 +181,7 @@ function missingShipping(order: SourceOrder): string | undefined {
 }
 
 /** A refund's lines need not add up to its amount, so a person decides what the order becomes. */
-function stopRefundedGoods(task: Task, { order, known, stage, ships, live }: Plan): void {
+function stopRefundedGoods(attempt: Attempt, { order, known, stage, ships, live }: Plan): void {
   const open = isOpen(stage)
   if (!open && !(ships && live)) return
   const before = known && isOpen(known.applied.stage) ? known.applied : undefined
@@ -187,7 +192,7 @@ function stopRefundedGoods(task: Task, { order, known, stage, ships, live }: Pla
     .flatMap(({ items = [] }) => items.map(({ quantity, title }) => `${quantity} x "${title}"`))
   if (!goods.length) return
   stopUnlessWaived(
-    task,
+    attempt,
     REFUNDED_GOODS,
     `it was refunded for ${goods.join(", ")} before it shipped`,
     "If the store has the order, edit those goods off it there, then waive the check. If not, enter what is left by hand and set this to done; waiving imports it with all its goods.",
@@ -195,7 +200,7 @@ function stopRefundedGoods(task: Task, { order, known, stage, ships, live }: Pla
 }
 
 export async function planImport(
-  task: Task,
+  attempt: Attempt,
   { settings, first_started_at }: ImportState,
   order: SourceOrder,
   known: ImportedOrder | undefined,
@@ -207,27 +212,27 @@ export async function planImport(
     })
   }
   const applied = known?.applied
-  const stage = await stageOf(task, order)
+  const stage = await stageOf(attempt, order)
   const open = isOpen(stage)
   const lines = priceOrder(order)
   const fresh = lines.filter(({ key }) => !applied?.lines[key])
   const wasOpen = !!applied && isOpen(applied.stage)
   const movesGoods = open || (wasOpen && stage === "completed")
-  const swapped = applied && movesGoods ? await swappedLines(task, lines, applied, open) : []
-  const added = [...(await mapLines(task, fresh, open)), ...swapped]
+  const swapped = applied && movesGoods ? await swappedLines(attempt, lines, applied, open) : []
+  const added = [...(await mapLines(attempt, fresh, open)), ...swapped]
   const removed = Object.keys(applied?.lines ?? {}).filter(
     (key) => !lines.some((line) => line.key === key) || swapped.some((line) => line.key === key),
   )
   const contact = known?.erased
     ? []
     : CONTACT_FIELDS.filter((field) => applied?.contact[field] !== digest(order[field]))
-  const provider_id = await providerOf(task, order)
+  const provider_id = await providerOf(attempt, order)
 
   const missing = open && !known?.erased && missingShipping(order)
-  if (missing && (await hasGoodsToShip(task, { known, added, removed })))
-    stopUnlessWaived(task, SHIPPING_DATA, missing)
+  if (missing && (await hasGoodsToShip(attempt, { known, added, removed })))
+    stopUnlessWaived(attempt, SHIPPING_DATA, missing)
   const edited = added.length || removed.length || contact.length
-  if (!known || (open && edited && !known.erased)) await runChecks(task, settings, order, open)
+  if (!known || (open && edited && !known.erased)) await runChecks(attempt, settings, order, open)
 
   const moved = !applied || (applied.stage !== stage && !(open && wasOpen))
   const status = moved ? statusFor(order, stage, known) : undefined
@@ -239,7 +244,7 @@ export async function planImport(
     order,
     known,
     number: settings.number_prefix + order.number,
-    place: await readPlace(task.sync.db, settings, order),
+    place: await readPlace(attempt.sync.db, settings, order),
     stage,
     status,
     ships: status === "completed" && (stage === "completed" || !!order.completed_at),
@@ -249,6 +254,6 @@ export async function planImport(
     contact,
     provider_id,
   }
-  stopRefundedGoods(task, plan)
+  stopRefundedGoods(attempt, plan)
   return plan
 }

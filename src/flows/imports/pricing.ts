@@ -1,8 +1,8 @@
 import type { SourceLine, SourceOrder } from "../../connectors/source"
 import { Currency, type Decimal, decimal, sum } from "../books/money"
 import { type Part, roundParts, valueOf } from "../books/parts"
-import { digest } from "../digest"
-import { problem } from "../task"
+import { digest } from "../common/digest"
+import { problem } from "../common/problem"
 
 // Medusa stores no tax amounts: it multiplies by the rate, and does not round. So each tax is given
 // the rate that yields what the shop charged, 8.8844 for 8.875, and keeps the true one beside it.

@@ -3,7 +3,7 @@ import { findConnector } from "../../connectors/registry"
 import type { ImportStart } from "../../connectors/source"
 import type { Connection, Sql } from "../../modules/sync/types"
 import type { ImportSettings } from "../../types/imports"
-import { digest } from "../digest"
+import { digest } from "../common/digest"
 
 // Every way in which a connection's import changes.
 

@@ -2,8 +2,8 @@ import type { ListedEntity } from "../../connectors/listing"
 import type { LedgerRecord } from "../../modules/sync/types"
 import { cashOf } from "../books/cash"
 import { saleOf } from "../books/sale"
-import { cashEntity, fulfilledOf } from "../documents"
-import { awaitsShipping } from "../erasure/unshipped"
+import { cashEntity, fulfilledOf } from "../orders/document"
+import { awaitsShipping } from "../orders/erased"
 import type { LedgeredOrder } from "../reports/orders"
 
 /** An order, a payment or a refund as the store has it. */

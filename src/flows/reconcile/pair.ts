@@ -2,8 +2,8 @@ import { addDays } from "../../connectors/dates"
 import { LISTED_ENTITIES, type ListedEntity, type ListedRecord } from "../../connectors/listing"
 import { decimal } from "../books/money"
 import type { LedgeredOrder } from "../reports/orders"
-import type { Session } from "../session"
-import type { Priced } from "../verify"
+import type { Session } from "../connections/session"
+import type { Priced } from "../records/verify"
 import { entriesOf, type Entry } from "./entries"
 
 export interface Pair {

@@ -8,8 +8,8 @@ import type { TaskRow } from "../../modules/sync/tasks"
 import type { Sql } from "../../modules/sync/types"
 import type { Finding, FindingsPage, Period, Report } from "../../types/reports"
 import type { BulkTask } from "../../types/tasks"
-import { writeCsv } from "../csv"
-import { listTasks } from "../tasks"
+import { writeCsv } from "../common/csv"
+import { listTasks } from "../batches"
 
 // A report's lines hold numbers, amounts and causes, and nothing that an erasure would have to find.
 

@@ -1,8 +1,8 @@
 import type { Sql, LedgerRecord } from "../../modules/sync/types"
 import type { Period } from "../../types/reports"
-import type { Session } from "../session"
-import { readOrders } from "../store/orders"
-import type { StoreOrder } from "../store/types"
+import type { Session } from "../connections/session"
+import { readOrders } from "../../medusa/read/orders"
+import type { StoreOrder } from "../../medusa/types"
 
 /** The last order of a page. Its time is text, since a Date would drop the microseconds. */
 export interface Place {

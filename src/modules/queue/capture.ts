@@ -90,6 +90,7 @@ export function captureError(thrown: unknown): CapturedError {
           (typeof known?.cause === "string" && known.cause.trim()) || generalise(message),
           300,
         ),
+        code: typeof known?.code === "string" ? captureText(known.code, 100) : undefined,
         remedy: known?.remedy && captureText(known.remedy, 1000),
         details: known?.details && captureDetails(known.details),
       },

@@ -12,6 +12,8 @@ export type ErrorKind = (typeof ERROR_KINDS)[number]
 export interface JobErrorOptions {
   /** As text, what groups this failure with others: `unknown SKU "GONE"`. Or the error behind it. */
   cause?: unknown
+  /** A fixed name by which code can recognise this failure, whatever its wording. */
+  code?: string
   /** What a merchant can do about it. */
   remedy?: string
   /** Small facts from which the hub can offer a fix. */
@@ -28,6 +30,7 @@ const JOB_SKIPPED = Symbol.for("queue-hub.job-skipped")
 export class JobError extends Error {
   readonly [JOB_ERROR] = true
   readonly kind: ErrorKind
+  readonly code?: string
   readonly remedy?: string
   readonly details?: Record<string, unknown>
   readonly retry_after_seconds?: number
@@ -36,6 +39,7 @@ export class JobError extends Error {
     super(message, { cause: options.cause })
     this.name = "JobError"
     this.kind = kind
+    this.code = options.code
     this.remedy = options.remedy
     this.details = options.details
     this.retry_after_seconds = options.retry_after_seconds

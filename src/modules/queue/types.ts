@@ -26,6 +26,8 @@ export interface Failure {
   message: string
   /** The same for all failures that one fix would mend. */
   cause: string
+  /** A fixed name by which code can recognise it. No erasure rewrites this. */
+  code?: string
   remedy?: string
   details?: Record<string, unknown>
 }

@@ -1,4 +1,4 @@
-import { planImport } from "../../flows/mapping-file"
+import { planImport } from "../../flows/mappings/files"
 import { syncService } from "../../modules/sync"
 import type { MappingImport } from "../../types/reports"
 import { singleStepWorkflow } from "../single-step"

@@ -5,7 +5,7 @@ import {
   reconciliation,
   startReconciliation,
 } from "../../flows/reconcile"
-import { registerTaskKind } from "../../flows/tasks"
+import { registerTaskKind } from "../../flows/batches"
 import type { BackfillBody, ReconcileBody } from "../../types/reports"
 import { singleStepWorkflow } from "../single-step"
 

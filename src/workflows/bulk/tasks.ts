@@ -1,4 +1,4 @@
-import { cancelTask, resumeTask } from "../../flows/tasks"
+import { cancelTask, resumeTask } from "../../flows/batches"
 import { singleStepWorkflow } from "../single-step"
 
 interface Input {

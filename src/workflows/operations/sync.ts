@@ -1,5 +1,5 @@
 import { eraseByEmail } from "../../flows/erasure"
-import { sweep } from "../../flows/sweep"
+import { sweep } from "../../flows/changes/sweep"
 import { queueService } from "../../modules/queue"
 import { invalid } from "../../modules/queue/validate"
 import { syncService } from "../../modules/sync"

@@ -1,12 +1,12 @@
 import { finishErasures } from "../../flows/erasure"
-import { recordHooks } from "../../flows/hooks"
-import { RECORD_JOB_TYPES, recordPayload } from "../../flows/jobs"
-import { POLL_JOB, pollPayload, runPoll } from "../../flows/poll"
+import { recordHooks } from "../../flows/records/job-hooks"
+import { RECORD_JOB_TYPES, recordPayload } from "../../flows/records/jobs"
+import { POLL_JOB, pollPayload, runPoll } from "../../flows/changes/poll"
 import { listDifferences, reconcileRecentDays } from "../../flows/reconcile/nightly"
-import { runRecordJob } from "../../flows/run"
-import { askRemote } from "../../flows/session"
-import { sweep } from "../../flows/sweep"
-import { pruneTasks } from "../../flows/tasks"
+import { runRecordJob } from "../../flows/records/run"
+import { askRemote } from "../../flows/connections/session"
+import { sweep } from "../../flows/changes/sweep"
+import { pruneTasks } from "../../flows/batches"
 import {
   queueService,
   registerJobHooks,

@@ -1,7 +1,8 @@
 import { generateEntityId } from "@medusajs/framework/utils"
-import { digest } from "../../digest"
-import { inStore } from "../../store/refusal"
-import { problem, type Task } from "../../task"
+import { digest } from "../../common/digest"
+import { inStore } from "../../../medusa/write/refusal"
+import { problem } from "../../common/problem"
+import { type Attempt } from "../../records/attempt"
 import { type Applied, claimImported, saveApplied } from "../imported"
 import type { Plan } from "../plan"
 import { moveStockAndCommit, type OpenLine, readOpenLines, recordShipment } from "./goods"
@@ -11,7 +12,7 @@ import { StoreTransaction } from "./transaction"
 
 /** Writes all of the plan or none of it. Returns the order's id. */
 export async function applyPlan(
-  { container, signal }: Task,
+  { container, signal }: Attempt,
   key: Parameters<typeof claimImported>[1],
   plan: Plan,
 ): Promise<string> {

@@ -79,11 +79,12 @@ export class Scrubber {
   }
 
   /** A remote may quote a person in any form, so its words go; the cause keeps the problem whole. */
-  failure({ kind, remedy, details, ...failure }: Failure): Failure {
+  failure({ kind, code, remedy, details, ...failure }: Failure): Failure {
     const cause = this.text(failure.cause)
     const message = `${cause} (the details were erased)`
     return {
       kind,
+      code,
       cause,
       message,
       remedy: remedy && this.text(remedy),

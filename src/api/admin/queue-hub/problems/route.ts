@@ -1,5 +1,5 @@
 import type { AuthenticatedMedusaRequest, MedusaResponse } from "@medusajs/framework/http"
-import { listProblems } from "../../../../flows/problems"
+import { listProblems } from "../../../../flows/records/problems"
 import type { ProblemsResponse } from "../../../../types/sync"
 import { parseQuery } from "../parse"
 import { ListProblems } from "./validators"

@@ -1,6 +1,6 @@
 import type { AuthenticatedMedusaRequest, MedusaResponse } from "@medusajs/framework/http"
 import { z } from "@medusajs/framework/zod"
-import { listTasks } from "../../../../flows/tasks"
+import { listTasks } from "../../../../flows/batches"
 import type { TasksResponse } from "../../../../types/tasks"
 import { parseQuery } from "../parse"
 import { flag, listOf, page, text } from "../query-values"

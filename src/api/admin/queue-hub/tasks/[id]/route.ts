@@ -1,5 +1,5 @@
 import type { AuthenticatedMedusaRequest, MedusaResponse } from "@medusajs/framework/http"
-import { getTask } from "../../../../../flows/tasks"
+import { getTask } from "../../../../../flows/batches"
 import type { TaskResponse } from "../../../../../types/tasks"
 
 export async function GET(

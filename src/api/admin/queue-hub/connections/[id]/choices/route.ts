@@ -1,5 +1,5 @@
 import type { AuthenticatedMedusaRequest, MedusaResponse } from "@medusajs/framework/http"
-import { askRemote, refuse } from "../../../../../../flows/session"
+import { askRemote, refuse } from "../../../../../../flows/connections/session"
 import { invalid } from "../../../../../../modules/queue/validate"
 import type { ChoicesResponse } from "../../../../../../types/sync"
 import { parseQuery } from "../../../parse"

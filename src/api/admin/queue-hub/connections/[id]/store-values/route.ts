@@ -1,5 +1,5 @@
 import type { AuthenticatedMedusaRequest, MedusaResponse } from "@medusajs/framework/http"
-import { readStoreValues } from "../../../../../../flows/store/values"
+import { readStoreValues } from "../../../../../../flows/mappings/store-values"
 import { syncService } from "../../../../../../modules/sync"
 import type { StoreValuesResponse } from "../../../../../../types/sync"
 import { parseQuery } from "../../../parse"

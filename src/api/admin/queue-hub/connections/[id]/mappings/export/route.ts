@@ -1,5 +1,5 @@
 import type { AuthenticatedMedusaRequest, MedusaResponse } from "@medusajs/framework/http"
-import { exportMappings } from "../../../../../../../flows/mapping-file"
+import { exportMappings } from "../../../../../../../flows/mappings/files"
 import { sendCsv } from "../../../../send-csv"
 
 export async function GET(req: AuthenticatedMedusaRequest, res: MedusaResponse): Promise<void> {

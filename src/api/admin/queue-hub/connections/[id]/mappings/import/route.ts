@@ -5,7 +5,7 @@ import {
   decodeFile,
   MAX_FILE_BYTES,
   TOO_LARGE,
-} from "../../../../../../../flows/mapping-file/table"
+} from "../../../../../../../flows/mappings/files/table"
 import { invalid } from "../../../../../../../modules/queue/validate"
 import type { MappingImport } from "../../../../../../../types/reports"
 import { importMappingsWorkflow } from "../../../../../../../workflows/bulk/mapping-file"

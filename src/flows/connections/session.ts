@@ -1,0 +1,194 @@
+import type { MedusaContainer } from "@medusajs/framework/types"
+import { MedusaError } from "@medusajs/framework/utils"
+import { LRUCache } from "lru-cache"
+import type { Remote } from "../../connectors/contract"
+import { createHttpClient } from "../../connectors/http"
+import { findConnector } from "../../connectors/registry"
+import {
+  captureError,
+  JobError,
+  type JobLog,
+  queueService,
+  type Settings,
+  zoneOf,
+} from "../../modules/queue"
+import { type SyncModuleService, syncService } from "../../modules/sync"
+import type { Connection, SyncKind } from "../../modules/sync/types"
+import { storeLookups } from "../../medusa/read/lookups"
+import { Mapper } from "../mappings/mapper"
+import { Redactor } from "./redactor"
+
+const LOOKUP_TTL_MS = 5 * 60_000
+const PATIENCE_MS = 30_000
+const SILENT: JobLog = { debug() {}, info() {}, warn() {}, error() {} }
+
+/** A connection, opened for one attempt or request. */
+export interface Session {
+  container: MedusaContainer
+  sync: SyncModuleService
+  connection: Connection
+  remote: Remote
+  mapper: Mapper
+  redactor: Redactor
+  time_zone: string
+  signal: AbortSignal
+  log: JobLog
+  /** The jobs that a bulk job enqueues are bulk work too. */
+  bulk?: boolean
+}
+
+export interface SessionOptions {
+  bulk?: boolean
+  settings?: Settings
+  signal?: AbortSignal
+  log?: JobLog
+  /** A retry, whose look-ups must not come from the cache. */
+  retry?: boolean
+}
+
+interface Kept {
+  /** Its sealed secrets differ after every edit. */
+  of: Pick<Connection, "secrets" | "updated_at">
+  config: Record<string, unknown>
+  redactor: Redactor
+  memory: Map<string, unknown>
+  cache: LRUCache<string, NonNullable<unknown>>
+}
+
+/** By connection, and only for its latest edit: the caches are large even when empty. */
+const kept = new LRUCache<string, Kept>({ max: 100 })
+
+function keep(sync: SyncModuleService, connection: Connection): Kept {
+  const known = kept.get(connection.id)
+  if (known?.of.secrets === connection.secrets) return known
+  const secrets = sync.secrets.open(connection.secrets)
+  const opened: Kept = {
+    of: connection,
+    config: { ...connection.config, ...secrets },
+    redactor: new Redactor(Object.values(secrets)),
+    memory: new Map(),
+    cache: new LRUCache({ max: 20_000, ttl: LOOKUP_TTL_MS }),
+  }
+  if (!known || known.of.updated_at <= connection.updated_at) kept.set(connection.id, opened)
+  return opened
+}
+
+/** Makes no call to the remote. Throws a failure that holds the queue if it cannot be opened. */
+export function openSession(
+  container: MedusaContainer,
+  connection: Connection,
+  options: SessionOptions = {},
+): Session {
+  const connector = findConnector(connection.connector)
+  if (!connector) {
+    throw new JobError(
+      "authentication",
+      `The connector "${connection.connector}" is not installed`,
+      {
+        remedy: "Restore the plugin that provides it, or remove the connection.",
+      },
+    )
+  }
+  const { settings, signal = new AbortController().signal, retry, bulk } = options
+  const sync = syncService(container)
+  const { config, redactor, memory, cache } = keep(sync, connection)
+  const log = options.log ? redactor.log(options.log, settings?.debug_logging) : SILENT
+  const time_zone = zoneOf(settings)
+  // A source's values are looked up in the store, which needs no cache.
+  const fresh = retry || !settings?.cache_lookups || !!connector.imports
+  const target = connector.imports ? "Medusa" : connection.name
+  const mapper = new Mapper({
+    sync,
+    connection,
+    target,
+    cache,
+    fresh,
+    lookups: () => remote.lookups,
+  })
+  const { mapped, mappedIfAny, cached } = mapper
+  // A shop goes on listing the people whom the store has erased.
+  const private_replies = !!connector.imports
+  const http = createHttpClient({ allowed_hosts: sync.allowedHosts, signal, log, private_replies })
+  const remote: Remote = connector.connect({
+    config,
+    http,
+    signal,
+    log,
+    time_zone,
+    memory,
+    mapped,
+    mappedIfAny,
+    cached,
+  })
+  if (remote.source) remote.lookups = { ...storeLookups(sync.db), ...remote.lookups }
+  return { container, sync, connection, remote, mapper, redactor, time_zone, signal, log, bulk }
+}
+
+/** For a question outside any job, whose answer must be the remote's present one. */
+export async function askRemote<Answer>(
+  container: MedusaContainer,
+  connectionId: string,
+  ask: (session: Session) => Promise<Answer>,
+  signal = AbortSignal.timeout(PATIENCE_MS),
+): Promise<Answer> {
+  if (await queueService(container).operations.silence()) {
+    const message = "This store may be a copy, so it calls no remote until it is declared live"
+    throw new MedusaError(MedusaError.Types.NOT_ALLOWED, message)
+  }
+  const connection = await syncService(container).getConnection(connectionId)
+  const settings = await queueService(container).getSettings()
+  const session = openSession(container, connection, { settings, signal, retry: true })
+  return session.redactor.guard(() => ask(session))
+}
+
+/** For a person's request that only needs to know what the remote can do, and calls none of it. */
+export async function sessionFor(
+  container: MedusaContainer,
+  connectionId: string,
+): Promise<Session> {
+  const connection = await syncService(container).getConnection(connectionId)
+  try {
+    return openSession(container, connection)
+  } catch (error) {
+    return refuse(error)
+  }
+}
+
+/** Leaves out those that cannot be opened, whose sweep catches up once they can. */
+export async function openSessions(container: MedusaContainer): Promise<Session[]> {
+  return (await syncService(container).allConnections()).flatMap((connection) => {
+    try {
+      return [openSession(container, connection)]
+    } catch {
+      return []
+    }
+  })
+}
+
+/** For a person's request: a remote's failure becomes a 400 that gives its reason. */
+export function refuse(error: unknown): never {
+  if (MedusaError.isMedusaError(error)) throw error
+  const { message, remedy } = captureError(error).failure
+  throw new MedusaError(MedusaError.Types.NOT_ALLOWED, remedy ? `${message}. ${remedy}` : message)
+}
+
+export function canDo(remote: Remote): Record<SyncKind, boolean> {
+  const { orders, customers, refunds, credits, shipments, statuses, stock } = remote
+  return {
+    order: !!orders,
+    customer: !!customers,
+    refund: !!(orders && (refunds || credits)),
+    fulfillment: !!(orders && shipments),
+    inventory: !!stock,
+    status: !!(orders && statuses),
+    import: !!remote.source,
+  }
+}
+
+export function isOn({ remote, connection }: Session, kind: SyncKind): boolean {
+  return canDo(remote)[kind] && connection.switches[kind] !== false
+}
+
+export function hasStarted({ connection }: Session): boolean {
+  return connection.start_date <= new Date()
+}

@@ -1,0 +1,68 @@
+import type { MedusaContainer } from "@medusajs/framework/types"
+import type { Readable } from "node:stream"
+import type { MappingKind } from "../../../connectors/contract"
+import { invalid } from "../../../modules/queue/validate"
+import { syncService } from "../../../modules/sync"
+import type { Mapping, Sql } from "../../../modules/sync/types"
+import { writeCsv } from "../../common/csv"
+import { type Session, sessionFor } from "../../connections/session"
+import { readStoreValues } from "../store-values"
+import { markAsText } from "./cells"
+import { Keys } from "./keys"
+import { type Mappable, Plan } from "./plan"
+import { COLUMNS, readRows } from "./table"
+
+const PAGE_SIZE = 2000
+
+async function* mappingsOf(db: Sql, connection_id: string): AsyncGenerator<Mapping> {
+  for (let after = ["", ""]; ;) {
+    const rows = await db.query<Mapping>(
+      `select ${COLUMNS} from queue_hub_mapping where connection_id = ? and (kind, key) > (?, ?)
+      order by kind, key limit ${PAGE_SIZE}`,
+      [connection_id, ...after],
+    )
+    yield* rows
+    if (rows.length < PAGE_SIZE) return
+    after = [rows[PAGE_SIZE - 1].kind, rows[PAGE_SIZE - 1].key]
+  }
+}
+
+export async function exportMappings(
+  container: MedusaContainer,
+  connection_id: string,
+): Promise<Readable> {
+  const sync = syncService(container)
+  await sync.getConnection(connection_id)
+  async function* rows(): AsyncGenerator<string[]> {
+    for await (const mapping of mappingsOf(sync.db, connection_id))
+      yield COLUMNS.map((name) => markAsText(mapping[name]))
+  }
+  return writeCsv(COLUMNS, rows())
+}
+
+async function readMappables({ remote, sync, connection }: Session): Promise<Mappable[]> {
+  const kinds = Object.keys(remote.lookups ?? {}) as MappingKind[]
+  if (!kinds.length) throw invalid(`${connection.name} has nothing to map`)
+  // A source's keys are the other shop's values.
+  const ofStore = !("source" in remote)
+  const mapped = new Map(kinds.map((kind) => [kind, new Map<string, Mapping>()]))
+  for await (const mapping of mappingsOf(sync.db, connection.id))
+    mapped.get(mapping.kind)?.set(mapping.key, mapping)
+  const mappables: Mappable[] = []
+  for (const [kind, own] of mapped) {
+    const values = ofStore ? await readStoreValues(sync.db, kind, "", Number.MAX_SAFE_INTEGER) : []
+    mappables.push({ kind, keys: new Keys([...values, ...own.values()]), mapped: own, ofStore })
+  }
+  return mappables
+}
+
+/** Writes nothing. */
+export async function planImport(
+  container: MedusaContainer,
+  connection_id: string,
+  text: string,
+): Promise<Plan> {
+  const plan = new Plan(await readMappables(await sessionFor(container, connection_id)))
+  for await (const row of readRows(text)) plan.add(row)
+  return plan
+}

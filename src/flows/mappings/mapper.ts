@@ -1,0 +1,116 @@
+import DataLoader from "dataloader"
+import type { LRUCache } from "lru-cache"
+import type {
+  ConnectorContext,
+  Lookup,
+  MappedValues,
+  MappingKind,
+  Remote,
+} from "../../connectors/contract"
+import type { StoreValue } from "../../connectors/documents"
+import { JobError } from "../../modules/queue"
+import type { SyncModuleService } from "../../modules/sync"
+import type { Connection } from "../../modules/sync/types"
+import type { Fix } from "../../types/sync"
+
+const NOUNS: Record<MappingKind, string> = {
+  sku: "SKU",
+  tax: "tax",
+  location: "location",
+  shipping_method: "shipping method",
+  payment_method: "payment method",
+  status: "status",
+}
+
+interface Sources {
+  sync: SyncModuleService
+  connection: Connection
+  /** The name of what the values are looked up in. */
+  target: string
+  lookups(): Remote["lookups"]
+  cache: LRUCache<string, NonNullable<unknown>>
+  /** Whether to ask the remote again rather than trust the cache. */
+  fresh: boolean
+}
+
+/** One attempt's way from the store's values to the remote's ids. */
+export class Mapper implements Pick<ConnectorContext, "mapped" | "mappedIfAny" | "cached"> {
+  private readonly loaders = new Map<MappingKind, DataLoader<StoreValue, string[], string>>()
+
+  constructor(private readonly sources: Sources) {}
+
+  mapped = async <Kind extends MappingKind>(
+    kind: Kind,
+    value: MappedValues[Kind],
+  ): Promise<string> => {
+    const ids = await this.candidates(kind, value)
+    if (ids.length === 1) return ids[0]
+    const name = this.sources.target
+    const subject = `${NOUNS[kind]} "${value.label}"`
+    const fix: Fix = { type: "map", kind, key: value.key, label: value.label }
+    throw new JobError(
+      "validation",
+      `${name} has ${ids.length ? `${ids.length} matches` : "no match"} for ${subject}`,
+      {
+        cause: `${ids.length ? "ambiguous" : "unknown"} ${subject}`,
+        remedy: ids.length
+          ? `Choose the one that is meant in ${name}, then retry.`
+          : `Map it to its counterpart in ${name}, or create it there, then retry.`,
+        details: { fix },
+      },
+    )
+  }
+
+  mappedIfAny = async <Kind extends MappingKind>(
+    kind: Kind,
+    value: MappedValues[Kind],
+  ): Promise<string | null> => {
+    const ids = await this.candidates(kind, value)
+    return ids.length === 1 ? ids[0] : null
+  }
+
+  cached = async <Value>(key: string, load: () => Promise<Value>): Promise<Value> => {
+    const known = this.recall<Value>(`connector:${key}`)
+    if (known !== undefined) return known
+    const value = await load()
+    this.sources.cache.set(`connector:${key}`, value ?? undefined)
+    return value
+  }
+
+  private recall<Value>(key: string): Value | undefined {
+    return this.sources.fresh ? undefined : (this.sources.cache.get(key) as Value | undefined)
+  }
+
+  private candidates(kind: MappingKind, value: StoreValue): Promise<string[]> {
+    const loader =
+      this.loaders.get(kind) ??
+      new DataLoader((values: readonly StoreValue[]) => this.resolve(kind, values), {
+        cacheKeyFn: ({ key }) => key,
+        maxBatchSize: 200,
+      })
+    this.loaders.set(kind, loader)
+    return loader.load(value)
+  }
+
+  /** Mappings are read every time and failed matches never kept, so a fix takes effect at once. */
+  private async resolve(kind: MappingKind, values: readonly StoreValue[]): Promise<string[][]> {
+    const { sync, connection, lookups, cache } = this.sources
+    const mappings = await sync.findMappings(
+      connection.id,
+      kind,
+      values.map(({ key }) => key),
+    )
+    const found = new Map(values.map(({ key }) => [key, this.recall<string[]>(`${kind}:${key}`)]))
+    for (const { key, remote_id } of mappings) found.set(key, [remote_id])
+
+    const lookup = lookups()?.[kind] as Lookup<StoreValue> | undefined
+    const unknown = values.filter(({ key }) => !found.get(key))
+    const matches = lookup && unknown.length ? await lookup.match(unknown) : []
+    for (const [index, choices] of matches.entries()) {
+      const ids = choices.map(({ id }) => id)
+      found.set(unknown[index].key, ids)
+      cache.set(`${kind}:${unknown[index].key}`, ids.length === 1 ? ids : undefined)
+    }
+    return values.map(({ key }) => found.get(key) ?? [])
+  }
+}

@@ -1,0 +1,167 @@
+import type { Knex } from "@medusajs/framework/mikro-orm/knex"
+import type { MedusaContainer } from "@medusajs/framework/types"
+import { type Failure, type JobFilter, queueService } from "../../modules/queue"
+import { COMPARISONS } from "../../modules/queue/types"
+import { syncService } from "../../modules/sync"
+import { type Connection, ENTITIES, type Entity, type LedgerRecord } from "../../modules/sync/types"
+import type { Job, JobProblem } from "../../types/queue-api"
+import type { AdminProblem, Fix, ProblemActionBody, ProblemFilter } from "../../types/sync"
+import { retryRecords, skipRecords } from "./actions"
+import { itemTypeOf, jobTypeOf, RECORD_JOB_TYPES } from "./jobs"
+
+const SAMPLES = 5
+const BATCH_SIZE = 1000
+
+function failedRecords(
+  container: MedusaContainer,
+  { queue, type, failed_at = {} }: ProblemFilter,
+): Knex.QueryBuilder {
+  const records = syncService(container).ledger.records().where({ state: "failed" })
+  if (queue) records.where({ connection_id: queue })
+  const entities = ENTITIES.filter((entity) => type?.includes(jobTypeOf(entity)))
+  if (type) records.whereIn("entity", entities)
+  for (const [bound, at] of Object.entries(failed_at)) {
+    records.where("failed_at", COMPARISONS[bound as keyof typeof COMPARISONS], at)
+  }
+  return records
+}
+
+/** A sync job's failure is its record's, which outlives it. */
+function deadJobs({ queue, type, failed_at }: ProblemFilter): JobFilter {
+  return {
+    status: ["dead"],
+    except_type: RECORD_JOB_TYPES,
+    queue: queue ? [queue] : undefined,
+    type,
+    finished_at: failed_at,
+  }
+}
+
+function fixOf({ kind, details }: Failure): Fix | null {
+  return (
+    (details?.fix as Fix | undefined) ?? (kind === "authentication" ? { type: "connection" } : null)
+  )
+}
+
+interface RecordGroup extends Pick<AdminProblem, "queue" | "cause" | "count"> {
+  entities: Entity[]
+  first_at: Date
+  last_at: Date
+  ids: string[]
+}
+
+function groupRecords(container: MedusaContainer, filter: ProblemFilter): Promise<RecordGroup[]> {
+  const failed = failedRecords(container, filter)
+  // Aggregates without DISTINCT or ORDER BY need no sort of all the failed records.
+  const columns = `connection_id as queue, error ->> 'cause' as cause, count(*)::int,
+    array_agg(entity) as entities, min(failed_at) as first_at, max(failed_at) as last_at,
+    array_agg(id) as ids`
+  const groups = failed.select(failed.client.raw(columns)).groupByRaw("1, 2").as("groups")
+  const summary = `queue, cause, count, first_at, last_at, array(select distinct unnest(entities)) as entities,
+    array(select unnest(ids) collate "C" order by 1 desc limit ${SAMPLES}) as ids`
+  return failed.client.queryBuilder().select(failed.client.raw(summary)).from(groups)
+}
+
+function recordProblem(
+  { entities, ids, first_at, last_at, ...group }: RecordGroup,
+  samples: LedgerRecord[],
+  connection: Connection | undefined,
+): AdminProblem {
+  const records = samples.filter(({ id }) => ids.includes(id))
+  const latest = records.at(0)?.error
+  return {
+    ...group,
+    connection: { id: group.queue, name: connection?.name ?? group.queue },
+    remedy: latest?.remedy ?? null,
+    fix: latest ? fixOf(latest) : null,
+    types: [...new Set(entities.map(jobTypeOf))],
+    first_at: first_at.toISOString(),
+    last_at: last_at.toISOString(),
+    samples: records.map(({ id, job_id, entity, local_id, order_id, reference, error }) => ({
+      record_id: id,
+      job_id,
+      item_type: itemTypeOf(entity),
+      relation_id: local_id,
+      order_id,
+      reference,
+      message: error?.message ?? "",
+    })),
+  }
+}
+
+function jobProblem(
+  { error, job_ids, ...group }: JobProblem,
+  jobs: Job[],
+  connection: Connection | undefined,
+): AdminProblem {
+  return {
+    ...group,
+    connection: null,
+    remedy: error.remedy ?? null,
+    // A connection's poll can be mended as its records can.
+    fix: connection ? fixOf(error) : null,
+    samples: jobs
+      .filter(({ id }) => job_ids.includes(id))
+      .map(({ id, item_type, relation_id, reference, error }) => ({
+        record_id: null,
+        job_id: id,
+        item_type,
+        relation_id,
+        order_id: null,
+        reference,
+        message: error?.message ?? "",
+      })),
+  }
+}
+
+/** Failed records and other dead jobs by queue and cause, the largest group first. */
+export async function listProblems(
+  container: MedusaContainer,
+  filter: ProblemFilter,
+  { limit, offset }: { limit: number; offset: number },
+): Promise<{ problems: AdminProblem[]; count: number }> {
+  const queue = queueService(container)
+  const [connections, ...groups] = await Promise.all([
+    syncService(container).allConnections(),
+    groupRecords(container, filter),
+    queue.listProblems(deadJobs(filter)),
+  ])
+  const all = groups
+    .flat()
+    .sort((a, b) => b.count - a.count || +new Date(b.last_at) - +new Date(a.last_at))
+  const shown = all.slice(offset, offset + limit)
+  const ids = shown.flatMap((group) => ("job_ids" in group ? group.job_ids : []))
+  const recordIds = shown.flatMap((group) => ("ids" in group ? group.ids : []))
+  const [{ jobs }, records] = await Promise.all([
+    queue.searchJobs({ ids }, { limit: ids.length }),
+    syncService(container).ledger.records().whereIn("id", recordIds).orderBy("failed_at", "desc"),
+  ])
+
+  const problems = shown.map((group) => {
+    const connection = connections.find(({ id }) => id === group.queue)
+    return "job_ids" in group
+      ? jobProblem(group, jobs, connection)
+      : recordProblem(group, records, connection)
+  })
+  return { problems, count: all.length }
+}
+
+export async function actOnProblem(
+  container: MedusaContainer,
+  { action, cause, reason, ...filter }: ProblemActionBody,
+  actor: string,
+): Promise<number> {
+  const jobs = { action, filter: { ...deadJobs(filter), cause }, actor, reason }
+  let { count } = await queueService(container).act(jobs)
+  for (let after = ""; ;) {
+    const records: LedgerRecord[] = await failedRecords(container, filter)
+      .whereRaw("error ->> 'cause' = ?", [cause])
+      .where("id", ">", after)
+      .orderBy("id")
+      .limit(BATCH_SIZE)
+    if (!records.length) return count
+    await (action === "retry" ? retryRecords : skipRecords)(container, records, actor, reason)
+    count += records.length
+    after = records[records.length - 1].id
+  }
+}

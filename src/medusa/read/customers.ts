@@ -1,0 +1,41 @@
+import type { Sql } from "../../modules/sync/types"
+import type { CustomerDocument } from "../../connectors/documents"
+import { customerIsErased } from "./erased"
+import { CUSTOMER_IS_WITHHELD } from "./imported"
+import { ADDRESS, list } from "./sql"
+
+export interface StoreCustomer extends Omit<CustomerDocument, "external_id"> {
+  /** Deleted, only an email that was typed into a checkout, or imported and not to be forwarded. */
+  dormant: boolean
+}
+
+// Medusa keeps no name for a guest, so the first order's serves.
+const CUSTOMERS = `
+  select c.id, c.email,
+    case when nameless then first_order.first_name else c.first_name end as first_name,
+    case when nameless then first_order.last_name else c.last_name end as last_name,
+    c.company_name, c.phone, c.has_account, c.metadata,
+    ${list(`select ${ADDRESS}, a.is_default_shipping, a.is_default_billing from customer_address a
+      where a.customer_id = c.id and a.deleted_at is null order by a.id`)} as addresses,
+    c.deleted_at is not null or ${CUSTOMER_IS_WITHHELD} or nameless and c.created_by is null and first_order.id is null
+      and exists (select from cart where customer_id = c.id and deleted_at is null) as dormant
+  from customer c
+  cross join lateral (select not c.has_account and c.first_name is null and c.last_name is null) guest (nameless)
+  left join lateral (
+    select o.id, a.first_name, a.last_name from "order" o
+    left join order_address a on a.id = coalesce(o.billing_address_id, o.shipping_address_id)
+    where nameless and o.customer_id = c.id and not o.is_draft_order and o.deleted_at is null
+    order by o.created_at limit 1
+  ) first_order on true
+  where c.id = any(?) and not ${customerIsErased("c.id")}`
+
+/** Leaves out those who were erased. */
+export async function readCustomers(db: Sql, ids: readonly string[]): Promise<StoreCustomer[]> {
+  return db.query(CUSTOMERS, [ids])
+}
+
+/** The other customers with this email, such as the guest that an account used to be. */
+export async function readNamesakes(db: Sql, id: string, email: string): Promise<string[]> {
+  const query = "select id from customer where lower(email) = lower(?) and id <> ?"
+  return (await db.query<{ id: string }>(query, [email, id])).map((row) => row.id)
+}
