@@ -4,6 +4,7 @@ export {
   JOB_DEAD_EVENT,
   JobError,
   JobSkipped,
+  JobWaiting,
   QUEUE_HELD_EVENT,
   QUEUE_MODULE,
   registerJobHooks,

@@ -52,8 +52,11 @@ export interface Job {
 export interface Attempt {
   number: number
   run_id: string | null
-  /** `held`: the queue's remote was at fault. `interrupted`: the worker stopped. */
-  outcome: "succeeded" | "skipped" | "failed" | "held" | "interrupted"
+  /**
+   * `held`: the queue's remote was at fault. `interrupted`: the worker stopped. `waiting`: the
+   * handler chose to wait, and `result` is `{ waiting_for, run_at }`.
+   */
+  outcome: "succeeded" | "skipped" | "waiting" | "failed" | "held" | "interrupted"
   started_at: string
   duration_ms: number | null
   result: unknown

@@ -25,6 +25,7 @@ export interface JobErrorOptions {
 // A store can hold two copies of this package, so `instanceof` would not do.
 const JOB_ERROR = Symbol.for("queue-hub.job-error")
 const JOB_SKIPPED = Symbol.for("queue-hub.job-skipped")
+const JOB_WAITING = Symbol.for("queue-hub.job-waiting")
 
 /** A failure whose kind decides what the queue does next. */
 export class JobError extends Error {
@@ -63,5 +64,31 @@ export class JobSkipped {
 
   static is(value: unknown): value is JobSkipped {
     return JOB_SKIPPED in Object(value)
+  }
+}
+
+export interface JobWaitingOptions {
+  /** Ids of jobs that must first complete or be skipped. */
+  after?: string[]
+  /** The earliest time of the next run. */
+  run_at?: Date
+}
+
+/**
+ * Returned by a handler that cannot go on yet. The job goes back to pending with no attempt spent,
+ * and its handler starts again from the top when the wait is over.
+ */
+export class JobWaiting {
+  readonly [JOB_WAITING] = true
+  readonly after?: string[]
+  readonly run_at?: Date
+
+  constructor({ after, run_at }: JobWaitingOptions = {}) {
+    this.after = after
+    this.run_at = run_at
+  }
+
+  static is(value: unknown): value is JobWaiting {
+    return JOB_WAITING in Object(value)
   }
 }

@@ -223,7 +223,7 @@ export interface DrainOptions {
   queue?: string
   type?: string
   ids?: string[]
-  /** The most jobs to start. */
+  /** The most jobs to run. A run that ends in `JobWaiting` is not counted. */
   limit?: number
   /** No job is started after this many seconds. */
   seconds?: number

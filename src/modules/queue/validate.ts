@@ -10,6 +10,19 @@ export const shortText = z
 
 export const jobId = z.string().regex(/^\d{1,18}$/, "Expected a job's id")
 
+const MAX_AWAITED_JOBS = 10_000
+
+export const awaitedIds = z.union(
+  [jobId.transform((id) => [id]), z.array(jobId).max(MAX_AWAITED_JOBS)],
+  { error: "Expected a job's id or a list of them, as text" },
+)
+
+export const runAt = z
+  .union([z.date(), z.iso.datetime({ offset: true }).pipe(z.coerce.date())], {
+    error: "Expected a Date, or a time with its zone such as 2030-01-31T09:00:00Z",
+  })
+  .pipe(z.date().min(new Date(0)).max(new Date("9999")))
+
 export const instantOrDay = z.union([z.iso.datetime({ offset: true }), z.iso.date()], {
   error: "Expected a date such as 2030-01-31 or 2030-01-31T09:00:00Z",
 })

@@ -10,7 +10,7 @@ import { Section } from "../common/section"
 const COLORS = {
   succeeded: "green",
   skipped: "grey",
-  waited: "grey",
+  waiting: "grey",
   failed: "red",
   held: "orange",
   interrupted: "orange",
@@ -40,8 +40,9 @@ function Line({ line }: { line: LogLine }): ReactNode {
 function AttemptRow({ attempt }: { attempt: Attempt }): ReactNode {
   const t = useText()
   const format = useFormat()
-  // A sync job that must wait for another ends without a failure, and without having sent anything.
-  const outcome = Object(attempt.result).waiting_for ? "waited" : attempt.outcome
+  const { waiting_for, run_at } = Object(attempt.result)
+  // Version 0.1.0 stored a sync job's wait as a success with this result.
+  const outcome = waiting_for ? "waiting" : attempt.outcome
   return (
     <li className="txt-compact-small flex flex-col gap-y-2 px-6 py-4 wrap-anywhere">
       <div className="flex flex-wrap items-center gap-x-3">
@@ -53,12 +54,24 @@ function AttemptRow({ attempt }: { attempt: Attempt }): ReactNode {
         </span>
       </div>
       {attempt.error && <p className="text-ui-tag-red-text">{attempt.error.message}</p>}
+      {waiting_for?.length > 0 && (
+        <p className="text-ui-fg-subtle">
+          {t("job.waitedFor", { count: waiting_for.length, ids: [waiting_for].flat().join(", ") })}
+        </p>
+      )}
+      {attempt.outcome === "waiting" && run_at && (
+        <p className="text-ui-fg-subtle">
+          {t("job.waitedUntil", { time: format.dateTime(run_at) })}
+        </p>
+      )}
       <ol className="flex flex-col gap-y-1 empty:hidden">
         {attempt.log.map((line, index) => (
           <Line key={index} line={line} />
         ))}
       </ol>
-      <Disclosure label={t("job.result")} value={attempt.result} />
+      {attempt.outcome !== "waiting" && (
+        <Disclosure label={t("job.result")} value={attempt.result} />
+      )}
       <Disclosure label={t("job.exception")} value={attempt.stack} />
     </li>
   )

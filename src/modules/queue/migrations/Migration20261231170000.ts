@@ -1,5 +1,5 @@
 import { Migration } from "@medusajs/framework/mikro-orm/migrations"
-import { DROP_FUNCTIONS, INSTALL_FUNCTIONS } from "../sql"
+import * as functions from "../snapshots/functions-1"
 
 const MEDUSA_TIMESTAMPS = `
   created_at timestamptz not null default now(),
@@ -231,11 +231,11 @@ export class Migration20261231170000 extends Migration {
         return null;
       end $$;
     `)
-    this.addSql(INSTALL_FUNCTIONS)
+    this.addSql(functions.install)
   }
 
   override async down(): Promise<void> {
-    this.addSql(DROP_FUNCTIONS)
+    this.addSql(functions.drop)
     this.addSql(`
       drop view queue_hub_job;
       drop table queue_hub_live_job, queue_hub_finished_job, queue_hub_lock, queue_hub_dependency,

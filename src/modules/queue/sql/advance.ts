@@ -34,10 +34,12 @@ export const advance = plpgsql(
       with ended as (
         delete from queue_hub_dependency where job_id = v_job.id and ending is not null returning *
       )
-      select after_id, ending into v_ending from ended where ending <> 'completed' limit 1;
+      select after_id, ending into v_ending from ended
+      where ending <> 'completed' and not (ending = 'skipped' and accepts_skip) limit 1;
       if found and v_job.status <> 'dead' then
         update queue_hub_live_job set status = 'dead', finished_at = queue_hub_now(), error = jsonb_build_object(
           'kind', 'validation',
+          'code', 'awaited_job_' || v_ending.ending,
           'message', format('It waited for job %s, which was %s', v_ending.after_id, v_ending.ending),
           'cause', format('${AWAITED_WAS} %s', v_ending.ending),
           'remedy', 'Retry to run it regardless, or set it to done.'

@@ -1,7 +1,7 @@
 import { plpgsql } from "./define"
-import { NOTIFY_CHANNEL } from "./shared"
+import { CYCLE_CHECK_LOCK, NOTIFY_CHANNEL } from "./shared"
 
-/** The SQLSTATE of errors that are the caller's to mend. */
+/** The SQLSTATE of errors caused by the caller's input. */
 export const REFUSED = "QH400"
 
 /** Merges a new job into the locked one with its key. */
@@ -40,6 +40,29 @@ export const merge = plpgsql(
   end`,
 )
 
+/** Whether any of the jobs in `p_after` waits for this one, directly or through others or a lane. */
+export const wouldCycle = plpgsql(
+  "queue_hub_would_cycle",
+  "(p_id bigint, p_after bigint[]) returns boolean",
+  `begin
+    return exists (
+      with recursive awaited (id) as (
+        select unnest(p_after)
+        union
+        select next.id from awaited, lateral (
+          select after_id from queue_hub_dependency where job_id = awaited.id and ending is null
+          union all
+          select (
+            select id from queue_hub_live_job where lane = j.lane and position < j.position
+            order by position desc limit 1
+          ) from queue_hub_live_job j where j.id = awaited.id
+        ) next (id)
+      )
+      select from awaited where id = p_id
+    );
+  end`,
+)
+
 export const addDependencies = plpgsql(
   "queue_hub_add_dependencies",
   "(p_id bigint, p_after bigint[], p_may_cycle boolean) returns void",
@@ -58,26 +81,14 @@ export const addDependencies = plpgsql(
         end if;
         continue when v_ending = 'completed';
       end if;
-      insert into queue_hub_dependency values (p_id, v_after, v_ending) on conflict do nothing;
+      -- This is stricter than a handler's wait for the same job, so it replaces that.
+      insert into queue_hub_dependency as d values (p_id, v_after, v_ending)
+        on conflict (job_id, after_id) do update set accepts_skip = false where d.accepts_skip;
     end loop;
     update queue_hub_live_job
       set blockers = (select count(*) from queue_hub_dependency where job_id = p_id) where id = p_id;
 
-    if p_may_cycle and exists (
-      with recursive awaited (id) as (
-        select unnest(p_after)
-        union
-        select next.id from awaited, lateral (
-          select after_id from queue_hub_dependency where job_id = awaited.id and ending is null
-          union all
-          select (
-            select id from queue_hub_live_job where lane = j.lane and position < j.position
-            order by position desc limit 1
-          ) from queue_hub_live_job j where j.id = awaited.id
-        ) next (id)
-      )
-      select from awaited where id = p_id
-    ) then
+    if p_may_cycle and queue_hub_would_cycle(p_id, p_after) then
       raise 'after: job % would wait for itself, in a cycle', p_id using errcode = '${REFUSED}';
     end if;
   end`,
@@ -126,8 +137,8 @@ export const enqueue = plpgsql(
         from unnest(v_jobs) j, lateral (
           select id, lane from queue_hub_live_job where type = j.type and key = j.key limit 1
         ) t;
-      -- Only a merge can close a cycle, and two at once would each miss the other's half.
-      if v_merges_after then perform pg_advisory_xact_lock(hashtext('queue_hub'), 1); end if;
+      -- Nothing waits for a new job yet, so only a merge can close a cycle with another transaction.
+      if v_merges_after then perform pg_advisory_xact_lock(${CYCLE_CHECK_LOCK}); end if;
     end if;
     if v_lanes is not null then v_lanes := queue_hub_lock_lanes(v_lanes); end if;
     if v_keyed or v_linked then

@@ -5,18 +5,19 @@
  * Enqueues and actions lock keys, then lanes, then jobs, each in order. Workers skip whatever is
  * locked and come back later, so a caller's open transaction never stalls them.
  *
- * After a change here, add a migration that runs DROP_FUNCTIONS and INSTALL_FUNCTIONS.
+ * After a change here, run `npm run freeze-functions` and add a migration: see CONTRIBUTING.md.
  */
 import { act } from "./act"
 import { advance } from "./advance"
 import { claim, claimable, room, sources } from "./claim"
-import { addDependencies, enqueue, merge } from "./enqueue"
+import { addDependencies, enqueue, merge, wouldCycle } from "./enqueue"
 import { finish } from "./finish"
 import { lockKeys, lockLanes, promote } from "./locks"
 import { pulse } from "./pulse"
 import { record } from "./record"
 import { applyVerdict, settle } from "./settle"
 import { clock, DROP_TYPES, TYPES } from "./shared"
+import { awaitJobs, waitEndsAt } from "./wait"
 
 const FUNCTIONS = [
   clock,
@@ -25,9 +26,12 @@ const FUNCTIONS = [
   promote,
   finish,
   merge,
+  wouldCycle,
   addDependencies,
   enqueue,
   record,
+  awaitJobs,
+  waitEndsAt,
   applyVerdict,
   settle,
   advance,

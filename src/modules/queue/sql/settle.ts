@@ -4,14 +4,17 @@ import { BUCKET, RUN_ID } from "./record"
 /**
  * Applies outcomes to the jobs whose lease they still hold, and writes their attempts. Returns the
  * tallies to record, and the exceptions by their index: `stale` (the lease is another's), `busy`
- * (locked just now; send it again) and `rerun` (a merge gave the job another run).
+ * (locked just now; send it again), `rerun` (a merge gave the job another run), and `cycle` or
+ * `unknown_job` (its wait was refused, and nothing was written).
+ *
+ * `p_waiting` lists the outcomes that wait for other jobs, so that the rest need no such check.
  *
  * Leases are compared with IS NOT DISTINCT FROM, which keeps the planner on the primary key.
  */
 export const settle = plpgsql(
   "queue_hub_settle",
   `(p_ids bigint[], p_leases uuid[], p_triggers text[], p_stretches text[], p_durations integer[],
-    p_reports jsonb[], out tallies queue_hub_tally[], out exceptions jsonb)`,
+    p_reports jsonb[], p_waiting integer[] default null, out tallies queue_hub_tally[], out exceptions jsonb)`,
   `declare
     v_now timestamptz := queue_hub_now();
     v_completed tid[];
@@ -20,7 +23,17 @@ export const settle = plpgsql(
     v_others integer[];
     v_refused integer[];
     v_n integer;
+    v_refusal text;
+    v_refused_waits jsonb := '{}';
   begin
+    foreach v_n in array coalesce(p_waiting, '{}') loop
+      v_refusal := queue_hub_await_jobs(p_ids[v_n], p_leases[v_n],
+        array(select jsonb_array_elements_text(p_reports[v_n] #> '{verdict,after}')::bigint));
+      continue when v_refusal is null;
+      v_refused_waits := v_refused_waits || jsonb_build_object(v_n - 1, v_refusal);
+      p_ids[v_n] := null; -- Matches no job below, so this outcome is not applied.
+    end loop;
+
     with outcome as (
       select o.*, j.*, done and executions = 1 and report -> 'quiet' is not null as quiet
       from unnest(p_ids, p_leases, p_triggers, p_stretches, p_durations, p_reports)
@@ -40,7 +53,7 @@ export const settle = plpgsql(
     ), written as (
       insert into queue_hub_attempt
         (job_id, number, run_id, started_at, duration_ms, outcome, result, error, stack, log)
-      select id, executions, run_id, started_at, duration_ms, outcome,
+      select id, executions, case when outcome <> 'waiting' then run_id end, started_at, duration_ms, outcome,
         (report ->> 'result')::json, report -> 'error', report ->> 'stack', (report ->> 'log')::json
       from attempt
     )
@@ -51,7 +64,7 @@ export const settle = plpgsql(
         select t::queue_hub_tally from (
           select run_id, min(queue), min(trigger), outcome, report #>> '{error,cause}', ${BUCKET},
             count(*), sum(duration_ms), min(started_at)
-          from attempt group by 1, 4, 5, 6
+          from attempt where outcome <> 'waiting' group by 1, 4, 5, 6
         ) t
       )
     into v_completed, v_quiet, v_lanes, v_others, v_refused, tallies from outcome;
@@ -69,6 +82,7 @@ export const settle = plpgsql(
       perform from queue_hub_live_job where id = p_ids[v_n] and lease is not distinct from p_leases[v_n];
       exceptions := exceptions || jsonb_build_object(v_n - 1, case when found then 'busy' else 'stale' end);
     end loop;
+    exceptions := exceptions || v_refused_waits;
 
     if v_lanes is not null then perform queue_hub_promote(v_lanes); end if;
   end`,
@@ -87,6 +101,8 @@ export const applyVerdict = plpgsql(
   begin
     if v_status in ('completed', 'skipped', 'dead') then
       select rerun_at, rerun_at is not null into v_run_at, v_rerun from queue_hub_live_job where id = p_id;
+    elsif p_report ->> 'outcome' = 'waiting' then
+      v_run_at := queue_hub_wait_ends_at(p_id, (v_verdict ->> 'run_at')::timestamptz);
     end if;
     if v_rerun then
       v_status := 'pending';

@@ -3,6 +3,9 @@ import type { SqlFunction } from "./define"
 export const NOTIFY_CHANNEL = "queue_hub"
 export const SETTINGS_CHANGED = "settings"
 
+/** The advisory lock under which a wait is checked for cycles. Two checks at once could each miss the other's half. */
+export const CYCLE_CHECK_LOCK = "hashtext('queue_hub'), 1"
+
 export const TYPES = `
   create type queue_hub_new_job as (
     id bigint, type text, queue text, priority smallint, own_priority boolean, payload text,

@@ -6,7 +6,7 @@ import { registry, typePriority } from "../registry"
 import { priority, typeName, type Settings } from "../settings"
 import { REFUSED } from "../sql/enqueue"
 import type { EnqueuedJob, JobInput } from "../types"
-import { invalid, jobId, shortText, validate } from "../validate"
+import { awaitedIds, invalid, runAt, shortText, validate } from "../validate"
 
 const MAX_PAYLOAD_BYTES = 1024 * 1024
 const MAX_BULK_JOBS = 10_000
@@ -17,13 +17,8 @@ const inputSchema = z.strictObject({
   payload: z.unknown().optional(),
   key: shortText.nullish(),
   lane: shortText.nullish(),
-  after: z.union([jobId.transform((id) => [id]), z.array(jobId).max(MAX_BULK_JOBS)]).nullish(),
-  run_at: z
-    .union([z.date(), z.iso.datetime({ offset: true }).pipe(z.coerce.date())], {
-      error: "Expected a Date, or a time with its zone such as 2030-01-31T09:00:00Z",
-    })
-    .pipe(z.date().min(new Date(0)).max(new Date("9999")))
-    .nullish(),
+  after: awaitedIds.nullish(),
+  run_at: runAt.nullish(),
   priority: priority.nullish(),
   queue: typeName.nullish(),
   bulk: z.boolean().nullish(),

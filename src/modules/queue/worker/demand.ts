@@ -22,6 +22,8 @@ export class Demand {
   silenced = false
   /** Jobs that a hold sent back. */
   held = 0
+  /** Jobs whose handler chose to wait. */
+  waited = 0
   private readonly result: DrainResult = { succeeded: 0, failed: 0, skipped: 0 }
   private readonly completion = Promise.withResolvers<DrainResult>()
   private readonly deadline: number
@@ -60,6 +62,13 @@ export class Demand {
   }
 
   count({ outcome }: Ending): void {
+    if (outcome === "waiting") {
+      this.waited++
+      // A wait is not counted against the limit, or a batch could end with nothing done.
+      this.unstarted++
+      this.hungry = true
+      return
+    }
     if (outcome === "held") this.held++
     if (outcome === "interrupted") return
     this.result[outcome === "held" ? "failed" : outcome]++

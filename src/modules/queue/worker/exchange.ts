@@ -2,11 +2,11 @@ import { captureJson, captureText } from "../capture"
 import type { Sql } from "../database"
 import type { OrphanedJob } from "../hooks"
 import { registry, typeNames } from "../registry"
-
 import { Values } from "../store/filter"
 import type { Demand } from "./demand"
 import type { Reservation } from "./holdings"
 import type { ClaimedJob, Ending, Verdict } from "./verdict"
+import type { WaitRefusal } from "./waiting"
 
 const MAX_RESULT_BYTES = 64 * 1024
 
@@ -31,7 +31,7 @@ export interface Claim {
 
 type Batch = { [Column in keyof Omit<ClaimedJob, "lease">]: ClaimedJob[Column][] }
 
-export type Exception = "stale" | "busy" | "rerun"
+export type Exception = "stale" | "busy" | "rerun" | WaitRefusal
 
 export interface Reply {
   /** By the outcome's index. */
@@ -55,8 +55,15 @@ function report({ job, ending, verdict, log }: Outcome): object | null {
     error,
     log,
     stack: "stack" in ending ? ending.stack : undefined,
-    result: "reason" in ending ? JSON.stringify(captureText(ending.reason, 2000)) : undefined,
+    result: explanation(ending),
   }
+}
+
+/** The result of an attempt that did not succeed: why it was skipped, or what it waits for. */
+function explanation(ending: Ending): string | undefined {
+  if (ending.outcome === "skipped") return JSON.stringify(captureText(ending.reason, 2000))
+  if (ending.outcome !== "waiting") return undefined
+  return captureJson({ waiting_for: ending.after, run_at: ending.run_at }, MAX_RESULT_BYTES)
 }
 
 function settleArguments(outcomes: Outcome[]): unknown[][] {
@@ -67,6 +74,8 @@ function settleArguments(outcomes: Outcome[]): unknown[][] {
     outcomes.map(({ demand }) => demand.stretch),
     outcomes.map(({ duration_ms }) => duration_ms),
     outcomes.map(report),
+    // PostgreSQL counts an array's elements from 1.
+    outcomes.flatMap(({ verdict }, index) => (verdict.after?.length ? index + 1 : [])),
   ]
 }
 

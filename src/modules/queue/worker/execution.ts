@@ -1,13 +1,14 @@
 import { captureError } from "../capture"
 import type { Engine } from "../engine"
 import { callHooks } from "../hooks"
-import { JobError, JobSkipped } from "../job-error"
+import { JobError, JobSkipped, JobWaiting } from "../job-error"
 import type { RegisteredJobType } from "../registry"
 import type { Settings } from "../settings"
 import type { JobInfo } from "../types"
 import { describeIssues } from "../validate"
 import { AttemptLog } from "./attempt-log"
 import type { ClaimedJob, Ending } from "./verdict"
+import { waitingEnding } from "./waiting"
 
 const INTERRUPTED: Ending = { outcome: "interrupted", lost_lease: false }
 
@@ -76,11 +77,7 @@ export class Execution {
           return controller.signal
         },
       })
-      this.end(
-        JobSkipped.is(result)
-          ? { outcome: "skipped", reason: String(result.reason) }
-          : { outcome: "succeeded", result },
-      )
+      this.end(endingOf(result))
     } catch (error) {
       this.end({ outcome: "failed", ...captureError(error) })
     }
@@ -97,6 +94,12 @@ export class Execution {
     clearTimeout(this.timer)
     this.resolve(ending)
   }
+}
+
+function endingOf(result: unknown): Ending {
+  if (JobSkipped.is(result)) return { outcome: "skipped", reason: String(result.reason) }
+  if (JobWaiting.is(result)) return waitingEnding(result)
+  return { outcome: "succeeded", result }
 }
 
 function parsePayload(type: RegisteredJobType, payload: unknown): unknown {

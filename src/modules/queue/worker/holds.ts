@@ -15,7 +15,7 @@ const LONGEST_RETRY_AFTER_SECONDS = 86_400
 const NEXT_PROBE = "queue_hub_now() + make_interval(secs => least(5 * 2 ^ least(setbacks, 4), 60))"
 
 /** Runs one job of a held queue, and tells whether the remote took it. */
-export type Trial = (queue: string, jobId: string) => Promise<boolean>
+export type Trial = (queue: string, jobId: string) => Promise<"passed" | "failed" | "waited">
 
 /** Decides whether a failure is the job's or its remote's, and holds and resumes queues. */
 export class Holds {
@@ -68,14 +68,26 @@ export class Holds {
       if (error) await this.hold(queue, error, { only_if_held: true })
       return !error
     }
-    // The job tried longest ago stands in for a probe, so a few bad jobs cannot keep the hold on.
+    let job = await this.nextTrialJob(queue)
+    if (!job) return true
+    while (job && !job.running) {
+      const result = await this.trial(queue, job.id)
+      if (result !== "waited") return result === "passed"
+      // A job that only waited says nothing about the remote, so the next one is tried.
+      job = await this.nextTrialJob(queue)
+    }
+    return false
+  }
+
+  /** The job tried longest ago stands in for a probe, so a few bad jobs cannot keep the hold on. */
+  private async nextTrialJob(queue: string): Promise<{ id: string; running: boolean } | undefined> {
     const [job] = await this.engine.db.query<{ id: string; running: boolean }>(
       `select id, lease is not null as running from queue_hub_live_job
        where queue = $1 and (ready or lease is not null) and type = any($2)
        order by running desc, bulk, started_at nulls first, id limit 1`,
       [queue, typeNames()],
     )
-    return !job || (!job.running && this.trial(queue, job.id))
+    return job
   }
 
   /** Jobs that fail together share one probe. */

@@ -17,6 +17,7 @@ import { Execution, jobInfo } from "./execution"
 import { Holdings, type Term } from "./holdings"
 import type { Holds } from "./holds"
 import { judge, type ClaimedJob, type Ending } from "./verdict"
+import { refusedWaitEnding } from "./waiting"
 
 /** With a backlog, the database works on one half of the slots while Node runs the other. */
 const EXCHANGES_IN_FLIGHT = 2
@@ -171,6 +172,15 @@ export class Loop {
       return this.wakeIn(BUSY_RETRY_MS)
     }
     const { job, demand, ending, verdict } = outcome
+    if (ending.outcome === "waiting" && (exception === "cycle" || exception === "unknown_job")) {
+      const failed = refusedWaitEnding(ending, exception)
+      this.outcomes.push({
+        ...outcome,
+        ending: failed,
+        verdict: judge(job, failed, this.around.settings()),
+      })
+      return
+    }
     const { engine } = this.around
     this.holdings.remove(job)
     demand.open--

@@ -15,6 +15,7 @@ export interface ClaimedJob extends JobInfo {
 export type Ending =
   | { outcome: "succeeded"; result: unknown }
   | { outcome: "skipped"; reason: string }
+  | { outcome: "waiting"; after: string[]; run_at?: Date }
   | ({ outcome: "failed" | "held" } & CapturedError)
   | { outcome: "interrupted"; lost_lease: boolean }
 
@@ -27,6 +28,9 @@ export interface Verdict {
   /** Left out, the job is due at once and keeps its age. */
   delay_seconds?: number
   lost_lease?: boolean
+  /** The jobs and the time that its handler waits for. */
+  after?: string[]
+  run_at?: Date
 }
 
 const FIRST_RETRY_SECONDS = 5
@@ -56,15 +60,17 @@ export function judge(job: ClaimedJob, ending: Ending, settings: Settings): Verd
   const allowed = maxAttempts(job.type, settings)
   const spent = { attempts: job.attempts + 1, alone: false }
   const unspent = { attempts: job.attempts, alone: false }
-  const waiting = job.attempts ? "failed" : "pending"
+  const statusBefore = job.attempts ? "failed" : "pending"
 
   switch (ending.outcome) {
     case "succeeded":
       return { ...spent, status: "completed" }
     case "skipped":
       return { ...spent, status: "skipped" }
+    case "waiting":
+      return { ...unspent, status: "pending", after: ending.after, run_at: ending.run_at }
     case "held":
-      return { ...unspent, status: waiting, error: ending.failure }
+      return { ...unspent, status: statusBefore, error: ending.failure }
     case "failed": {
       const { failure: error } = ending
       const hopeless = error.kind === "validation" || error.kind === "not_found"

@@ -53,7 +53,9 @@ export class Worker {
     this.holds = new Holds(engine, async (queue, id) => {
       const trial = new Demand({ trigger: "worker", queue, ids: [id], limit: 1, past_hold: true })
       const { succeeded, failed, skipped } = await this.serve(trial)
-      return succeeded + failed + skipped > trial.held
+      const settled = succeeded + failed + skipped
+      if (settled === 0 && trial.waited > 0) return "waited"
+      return settled > trial.held ? "passed" : "failed"
     })
     this.loop = new Loop({
       engine,
