@@ -209,7 +209,7 @@ it("does not end a hold, and lets the next job stand in for the probe", async ()
     await hub.enqueue("app.waiter", { payload: { run_at: inAnHour() } })
     await hub.advance(61)
     await hub.drain()
-    expect(await hold()).toEqual(recovered ? null : expect.objectContaining({ kind: "network" }))
+    expect((await hold())?.kind).toBe(recovered ? undefined : "network")
   }
   expect(started).toHaveLength(2)
 })

@@ -1,0 +1,52 @@
+import type { Migration } from "@medusajs/framework/mikro-orm/migrations"
+import { Client } from "@medusajs/framework/pg"
+import { hash } from "node:crypto"
+import { readdirSync } from "node:fs"
+import { join, parse } from "node:path"
+
+type Direction = "up" | "down"
+
+export const MODULES = ["queue", "sync"]
+
+/** Oldest first. */
+export function migrationFiles(module: string): string[] {
+  const folder = join(__dirname, "../src/modules", module, "migrations")
+  const names = readdirSync(folder).filter((name) => name.endsWith(".ts"))
+  return names.sort().map((name) => join(folder, name))
+}
+
+async function statementsOf(file: string, direction: Direction): Promise<string[]> {
+  const [Class] = Object.values<new () => Migration>(require(file))
+  const migration = new Class()
+  await migration[direction]()
+  return migration.getQueries() as string[]
+}
+
+/** Runs migrations with no store around them. */
+export async function runMigrations(
+  url: string,
+  files: string[],
+  direction: Direction = "up",
+): Promise<void> {
+  const client = new Client(url)
+  await client.connect()
+  try {
+    for (const file of direction === "up" ? files : files.toReversed()) {
+      for (const statement of await statementsOf(file, direction)) await client.query(statement)
+    }
+  } finally {
+    await client.end()
+  }
+}
+
+/** A digest of each migration's SQL in both directions, by its module and name. */
+export async function migrationDigests(): Promise<Record<string, string>> {
+  const digests: Record<string, string> = {}
+  for (const module of MODULES) {
+    for (const file of migrationFiles(module)) {
+      const statements = [await statementsOf(file, "up"), await statementsOf(file, "down")]
+      digests[`${module}/${parse(file).name}`] = hash("sha256", JSON.stringify(statements))
+    }
+  }
+  return digests
+}
