@@ -5,6 +5,7 @@ import {
   type QueueModuleService,
 } from "../../modules/queue"
 import { counted, describeReason, describeSilence } from "../../modules/queue/operations/wording"
+import { tick } from "../../workflows/operations/cron"
 import { resolveScope, toFilter, type Scope } from "../../workflows/operations/scope"
 import { actor, withStore } from "../store"
 import { confirm, withProgress, type Report } from "../terminal"
@@ -21,14 +22,14 @@ export function processJobs({ limit, ...typed }: Scope & { limit?: number }): Pr
     const silence = await operations.silence()
     if (silence) throw new Error(describeSilence(silence))
     const trigger = process.stdin.isTTY ? "manual" : "cron"
-    if (trigger === "cron") await operations.noteCron()
 
     let counts = { succeeded: 0, failed: 0, skipped: 0 }
     const summary = (): string =>
       `${counts.succeeded} succeeded, ${counts.failed} failed, ${counts.skipped} skipped`
-    const drained = service.drain({ ...scope, trigger, limit, onProgress: (now) => (counts = now) })
-    await withProgress(summary, Promise.all([drained, operations.maintain({ seconds: 50 })]))
-    await operations.checkAlerts()
+    await withProgress(
+      summary,
+      tick(service, { ...scope, trigger, limit, onProgress: (now) => (counts = now) }),
+    )
 
     const { health, now } = await service.getOverview()
     const stopped = health.reasons

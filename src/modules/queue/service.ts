@@ -137,15 +137,11 @@ export class QueueModuleService extends MedusaService({
     return this.worker.drain(options)
   }
 
-  /** The net under a store that was started in a way in which no worker was. */
-  async drainUnlessWorking(seconds: number): Promise<void> {
-    if (this.role === "command" || this.worker.worksInBackground) return
-    await this.operations.noteCron()
-    await Promise.all([
-      this.drain({ trigger: "schedule", seconds }),
-      this.operations.maintain({ seconds }),
-    ])
-    await this.operations.checkAlerts()
+  /** Whether the store keeps running but started no worker, so that `src/jobs` must do the work. */
+  async reliesOnScheduledJobs(): Promise<boolean> {
+    // A store's tests decide for themselves when jobs run.
+    if (process.env.NODE_ENV === "test") return false
+    return this.role !== "command" && !this.worker.worksInBackground
   }
 
   async close(): Promise<void> {

@@ -1,58 +1,87 @@
-import { queueService, type DrainResult, type QueueModuleService } from "../../modules/queue"
+import type { DrainOptions, DrainResult, QueueModuleService } from "../../modules/queue"
 import { finishesWithin } from "../../modules/queue/within"
 import type { CronResponse } from "../../types/operations"
-import { singleStepWorkflow } from "../single-step"
 import { resolveScope, type Scope } from "./scope"
 
-const WORK_SECONDS = 50
+/** Leaves a margin before the next minute's tick. */
+export const TICK_SECONDS = 50
 /** Proxies commonly give up at a minute. */
 const REPLY_WITHIN_SECONDS = 55
 
-type CronInput = Scope & { limit?: number }
+interface TickOptions extends DrainOptions {
+  /** Runs this many jobs at a time, batch after batch. Left out, they all form one batch. */
+  batch_size?: number
+}
 
 const totalOf = ({ succeeded, failed, skipped }: DrainResult): number =>
   succeeded + failed + skipped
 
-/** Adds to `counts` as each job settles. */
-async function runBatches(
+/** The first half of a tick: runs the jobs that are due. */
+export async function runDueJobs(
   service: QueueModuleService,
-  { limit = Infinity, ...scope }: CronInput,
-  counts: DrainResult,
-): Promise<void> {
-  const { batch_size } = await service.getSettings()
-  const deadline = performance.now() + WORK_SECONDS * 1000
-  for (let more = true; more && totalOf(counts) < limit && performance.now() < deadline;) {
-    const before = { ...counts }
+  { batch_size, limit = Infinity, seconds = Infinity, onProgress, ...options }: TickOptions,
+): Promise<DrainResult> {
+  // A person who runs jobs by hand is no sign that the store is looked after.
+  if (options.trigger !== "manual") await service.operations.noteCron()
+  const deadline = performance.now() + seconds * 1000
+  let counts = { succeeded: 0, failed: 0, skipped: 0 }
+  while (totalOf(counts) < limit && performance.now() < deadline) {
+    const before = counts
     const batch = await service.drain({
-      ...scope,
-      trigger: "cron",
-      limit: Math.min(batch_size, limit - totalOf(counts)),
+      ...options,
+      limit: Math.min(batch_size ?? Infinity, limit - totalOf(before)),
       seconds: (deadline - performance.now()) / 1000,
-      onProgress: ({ succeeded, failed, skipped }) =>
-        Object.assign(counts, {
+      onProgress({ succeeded, failed, skipped }) {
+        counts = {
           succeeded: before.succeeded + succeeded,
           failed: before.failed + failed,
           skipped: before.skipped + skipped,
-        }),
+        }
+        onProgress?.(counts)
+      },
     })
-    more = totalOf(batch) > 0
+    if (!batch_size || totalOf(batch) === 0) break
   }
+  return counts
 }
 
-/** All that a worker would do in a minute. A slow job carries on after the reply. */
-export const cronWorkflow = singleStepWorkflow(
-  "queue-hub-cron",
-  async ({ limit, ...typed }: CronInput, container): Promise<CronResponse> => {
-    const service = queueService(container)
-    const { operations } = service
-    const scope = await resolveScope(service, typed)
-    await operations.noteCron()
-    const counts = { succeeded: 0, failed: 0, skipped: 0 }
-    const work = Promise.all([
-      runBatches(service, { ...scope, limit }, counts).then(() => operations.checkAlerts()),
-      operations.maintain({ seconds: WORK_SECONDS }),
-    ])
-    const finished = await finishesWithin(REPLY_WITHIN_SECONDS * 1000, work)
-    return { processed: { ...counts, finished }, silence: await operations.silence() }
-  },
-)
+/** The second half: the maintenance that is due, and the alerts, once `jobs` have had their effect. */
+export async function runMaintenance(
+  { operations }: QueueModuleService,
+  jobs?: Promise<unknown>,
+): Promise<void> {
+  await Promise.all([
+    operations.maintain({ seconds: TICK_SECONDS }),
+    Promise.resolve(jobs).then(() => operations.checkAlerts()),
+  ])
+}
+
+/** All that a worker would do in a minute, for the cron route and `queue-hub process`. */
+export async function tick(
+  service: QueueModuleService,
+  options: TickOptions,
+): Promise<DrainResult> {
+  const jobs = runDueJobs(service, options)
+  await runMaintenance(service, jobs)
+  return jobs
+}
+
+/** A tick that answers before a proxy gives up. A slow job carries on after the reply. */
+export async function answerCron(
+  service: QueueModuleService,
+  { limit, ...typed }: Scope & { limit?: number },
+): Promise<CronResponse> {
+  const scope = await resolveScope(service, typed)
+  const { batch_size } = await service.getSettings()
+  let counts = { succeeded: 0, failed: 0, skipped: 0 }
+  const work = tick(service, {
+    ...scope,
+    trigger: "cron",
+    limit,
+    batch_size,
+    seconds: TICK_SECONDS,
+    onProgress: (progress) => (counts = progress),
+  })
+  const finished = await finishesWithin(REPLY_WITHIN_SECONDS * 1000, work)
+  return { processed: { ...counts, finished }, silence: await service.operations.silence() }
+}

@@ -1,8 +1,9 @@
 import type { MedusaRequest, MedusaResponse } from "@medusajs/framework/http"
 import { z } from "@medusajs/framework/zod"
+import { queueService } from "../../../modules/queue"
 import { validate } from "../../../modules/queue/validate"
 import type { CronResponse } from "../../../types/operations"
-import { cronWorkflow } from "../../../workflows/operations/cron"
+import { answerCron } from "../../../workflows/operations/cron"
 import { text } from "../../admin/queue-hub/query-values"
 
 const Cron = z
@@ -11,5 +12,5 @@ const Cron = z
 
 export async function POST(req: MedusaRequest, res: MedusaResponse<CronResponse>): Promise<void> {
   const input = validate(Cron, { ...req.query, ...Object(req.body) }, "request")
-  res.json((await cronWorkflow(req.scope).run({ input })).result)
+  res.json(await answerCron(queueService(req.scope), input))
 }
