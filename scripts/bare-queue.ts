@@ -1,26 +1,13 @@
-import type { Migration } from "@medusajs/framework/mikro-orm/migrations"
-import { Client } from "@medusajs/framework/pg"
 import type { Logger, MedusaContainer } from "@medusajs/framework/types"
 import { ContainerRegistrationKeys, ModulesSdkUtils } from "@medusajs/framework/utils"
-import { readdirSync } from "node:fs"
-import { join } from "node:path"
-import { QUEUE_MODULE } from "../src/modules/queue"
+import { medusaNotificationTables } from "../src/medusa/notifications"
+import { QUEUE_MODULE, registerNotificationTables } from "../src/modules/queue"
 import type { QueueOptions } from "../src/modules/queue/options"
 import { QueueModuleService } from "../src/modules/queue/service"
+import { migrationFiles, runMigrations } from "./migrations"
 
-const MIGRATIONS = join(__dirname, "../src/modules/queue/migrations")
-
-export async function migrateQueue(url: string, direction: "up" | "down" = "up"): Promise<void> {
-  const client = new Client(url)
-  await client.connect()
-  const files = readdirSync(MIGRATIONS).sort()
-  for (const file of direction === "up" ? files : files.reverse()) {
-    const [Class] = Object.values<new () => Migration>(require(join(MIGRATIONS, file)))
-    const migration = new Class()
-    await migration[direction]()
-    for (const statement of migration.getQueries()) await client.query(statement as string)
-  }
-  await client.end()
+export function migrateQueue(url: string, direction: "up" | "down" = "up"): Promise<void> {
+  return runMigrations(url, migrationFiles("queue"), direction)
 }
 
 export interface BareQueue {
@@ -39,6 +26,7 @@ export function bareQueue(
 ): BareQueue {
   const knex = ModulesSdkUtils.createPgConnection({ clientUrl: url, pool: { min: 0 } })
   const events: unknown[] = []
+  registerNotificationTables(medusaNotificationTables)
   const queue = new QueueModuleService(
     {
       [ContainerRegistrationKeys.PG_CONNECTION]: knex,

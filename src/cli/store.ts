@@ -53,6 +53,7 @@ export async function peek<Result>(work: (store: Peek) => Promise<Result>): Prom
     require("@medusajs/framework/utils") as typeof import("@medusajs/framework/utils")
   const { QueueModuleService } =
     require("../modules/queue/service") as typeof import("../modules/queue/service")
+  require("../workflows/operations/notifications")
   const { configModule: config, error } = await getConfigFile<ConfigModule>(
     process.cwd(),
     "medusa-config",

@@ -6,6 +6,11 @@ export { captureError } from "./capture"
 export * from "./client"
 export { JOB_DEAD_EVENT, QUEUE_HELD_EVENT } from "./hooks"
 export * from "./job-error"
+export {
+  type NotificationTables,
+  registerNotificationTables,
+  type StoredNotification,
+} from "./operations/notification-tables"
 export { registerJobHooks, registerProbe, registerProblemSource } from "./registry"
 export type { QueueModuleService } from "./service"
 export { type Settings, zoneOf } from "./settings"

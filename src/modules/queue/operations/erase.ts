@@ -4,6 +4,7 @@ import type { Sql } from "../database"
 import type { Engine } from "../engine"
 import type { Failure } from "../types"
 import { TEMPLATE } from "./alerts/notify"
+import { notificationTables } from "./notification-tables"
 import { Scrubber, type Subject } from "./scrubber"
 
 const TABLES = ["queue_hub_live_job", "queue_hub_finished_job"]
@@ -12,6 +13,7 @@ const PAYLOAD_ERASED: Failure = {
   kind: "validation",
   message: "Personal data was erased from this job before it ran to the end",
   cause: "personal data was erased from the job",
+  code: "payload_erased",
   remedy: "Set it to done, or retry if it can do without.",
 }
 
@@ -147,23 +149,24 @@ async function scrubEchoes(db: Sql, scrubber: Scrubber, causes: Set<string>): Pr
     ...scrubber.spellings,
     ...personal.map((cause) => JSON.stringify(cause).slice(1, -1)),
   ])
-  const [{ notifies }] = await db.query<{ notifies: boolean }>(
-    "select to_regclass('notification') is not null as notifies",
-  )
-  for (const [table, column, ours = "true"] of [
-    ["queue_hub_run", "errors"],
-    ["queue_hub_queue", "hold"],
-    ["queue_hub_action", "reason"],
-    ["queue_hub_alert", "recovery"],
-    ...(notifies ? [["notification", "data", `template = '${TEMPLATE}'`]] : []),
-  ]) {
+  const scrubJson = (value: unknown): unknown => scrubber.json(value)
+  for (const [table, column, scrub] of [
+    ["queue_hub_run", "errors", scrubJson],
+    ["queue_hub_queue", "hold", (hold: unknown) => scrubber.failure(hold as Failure)],
+    ["queue_hub_action", "reason", scrubJson],
+    ["queue_hub_alert", "recovery", scrubJson],
+  ] as const) {
     const rows = await db.query<{ id: string; value: unknown }>(
-      `select id, ${column} as value from ${table} where ${ours} and ${mention(`to_json(${column})`)}`,
+      `select id, ${column} as value from ${table} where ${mention(`to_json(${column})`)}`,
       [likes],
     )
     for (const { id, value } of rows) {
-      await db.query(`update ${table} set ${column} = $2 where id = $1`, [id, scrubber.json(value)])
+      await db.query(`update ${table} set ${column} = $2 where id = $1`, [id, scrub(value)])
     }
+  }
+  const notifications = notificationTables()
+  for (const { id, data } of await notifications.search(db, TEMPLATE, likes)) {
+    await notifications.replaceData(db, { id, data: scrubJson(data) })
   }
 }
 

@@ -14,6 +14,9 @@ export interface Subject {
   impersonal_types?: string[]
 }
 
+/** The fields of `details.fix` by which the hub picks the fix that it offers. */
+const FIX_CODES = ["type", "kind", "check"]
+
 const ID_OR_AMOUNT = /^(?:[a-z]+_[0-9A-Z]{26}|-?\d+\.\d+)$/
 const IMPERSONAL_KEY =
   /(?:^|_)(?:ids?|sku|amount|total|price|quantity|currency(?:_code)?)$|[a-z]Ids?$/
@@ -88,7 +91,17 @@ export class Scrubber {
       cause,
       message,
       remedy: remedy && this.text(remedy),
-      details: this.json(details),
+      details: this.details(details),
     }
+  }
+
+  /** A person's name may spell one of the codes in a fix, such as "link" or "map". */
+  private details(details: Failure["details"]): Failure["details"] {
+    const scrubbed = this.json(details)
+    const fix = Object(details?.fix)
+    const codes = FIX_CODES.filter((name) => typeof fix[name] === "string")
+    if (!codes.length) return scrubbed
+    const kept = Object.fromEntries(codes.map((name) => [name, this.withoutEmail(fix[name])]))
+    return { ...scrubbed, fix: { ...Object(scrubbed?.fix), ...kept } }
   }
 }

@@ -5,6 +5,7 @@ import type { Engine } from "../../engine"
 import { readState } from "../../store/settings"
 import { within } from "../../within"
 import { readFact } from "../facts"
+import { notificationTables } from "../notification-tables"
 
 /** Stands for the admin's feed among recipients, as it does in the notification module. */
 export const FEED = ""
@@ -27,15 +28,12 @@ export async function channelFault(
   engine: Engine,
   channel: Delivery["channel"],
 ): Promise<string | null> {
-  const [provider] = await engine.db.query<{ id: string }>(
-    "select id from notification_provider where is_enabled and $1 = any(channels) and deleted_at is null",
-    [channel],
-  )
+  const provider = await notificationTables().findProvider(engine.db, channel)
   if (!provider)
     return `The store's notification module has no provider for the ${channel} channel.`
   if (channel === "feed") return null
   if ((await readState(engine)).silence) return "This store may be a copy, so it sends no email."
-  return engine.site.log_only_providers.includes(provider.id)
+  return engine.site.log_only_providers.includes(provider)
     ? "The store's email provider is Medusa's local one, which only writes to the log."
     : null
 }
