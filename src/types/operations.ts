@@ -7,7 +7,7 @@ export type Silence =
 
 export type MaintenanceName = "prune" | "archive" | "prune_archive" | "retry_dead" | "vacuum"
 
-export interface MaintenanceTask {
+export interface MaintenanceRoutine {
   /** Workers recover `leases` as soon as they run out, so that has no schedule. */
   name: MaintenanceName | "leases"
   enabled: boolean
@@ -52,7 +52,7 @@ export interface Erasure {
 }
 
 /** GET /maintenance. POST runs every task now, and replies within 15 s. */
-export type MaintenanceResponse = { tasks: MaintenanceTask[] }
+export type MaintenanceResponse = { tasks: MaintenanceRoutine[] }
 /** GET /settings/queue-key */
 export type QueueKeyStatusResponse = { created_at: string | null; last_cron_at: string | null }
 /** POST /settings/queue-key */

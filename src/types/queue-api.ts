@@ -25,7 +25,7 @@ export interface Job {
   id: string
   type: string
   type_label: string
-  /** The task in one line. */
+  /** The job's work in one line. */
   title: string
   queue: string
   queue_label: string

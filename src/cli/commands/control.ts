@@ -46,16 +46,16 @@ export function maintain(): Promise<Report> {
   return withStore(async (container) => {
     const { operations } = queueService(container)
     await withProgress(() => "Maintaining…", operations.maintain({ all: true }))
-    const tasks = await operations.listMaintenance()
-    const rows = tasks.map(({ name, enabled, running, last }) => [
+    const routines = await operations.listMaintenance()
+    const rows = routines.map(({ name, enabled, running, last }) => [
       name,
       last?.count ?? null,
       running ? "running in another process" : enabled ? (last?.error ?? "ok") : "off",
     ])
     return {
-      data: { tasks },
+      data: { tasks: routines },
       text: [[["Task", "Count", "Result"], ...rows]],
-      trouble: tasks.some(({ enabled, last }) => enabled && last?.error),
+      trouble: routines.some(({ enabled, last }) => enabled && last?.error),
     }
   })
 }

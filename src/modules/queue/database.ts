@@ -29,7 +29,7 @@ export function connectionSettings(store: Knex): ClientConfig {
   }
 }
 
-/** A pool apart from the store's, so that busy handlers cannot starve heartbeats, nor we the store. */
+/** A pool apart from the store's, so that busy handlers cannot delay heartbeats, and the queue cannot use up the store's connections. */
 export class Database implements Sql {
   private readonly pool: Pool
 

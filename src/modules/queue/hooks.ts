@@ -7,12 +7,12 @@ import { within } from "./within"
 export const JOB_DEAD_EVENT = "queue-hub.job.dead"
 export const QUEUE_HELD_EVENT = "queue-hub.queue.held"
 
-const PATIENCE_MS = 10_000
+const TIMEOUT_MS = 10_000
 
-/** Calls other apps' code, which may throw or hang without harm. */
-export async function harmlessly(engine: Engine, what: string, call: () => unknown): Promise<void> {
+/** Calls another app's code. If that throws or hangs, it is logged and the queue goes on. */
+export async function callSafely(engine: Engine, what: string, call: () => unknown): Promise<void> {
   try {
-    await within(PATIENCE_MS, call(), () => Promise.reject("It is taking too long"))
+    await within(TIMEOUT_MS, call(), () => Promise.reject("It is taking too long"))
   } catch (error) {
     engine.logger.warn(`Queue Hub: ${what} failed: ${captureError(error).failure.message}`)
   }
@@ -36,7 +36,7 @@ export function callHooks<Name extends JobHookName>(
     const hook = hooks[name] as ((event: object) => unknown) | undefined
     if (!hook || !concerns(hooks, event.job)) continue
     const call = (): unknown => hook.call(hooks, { ...event, container: engine.container })
-    calls.push(harmlessly(engine, `the "${name}" hook of job ${event.job.id}`, call))
+    calls.push(callSafely(engine, `the "${name}" hook of job ${event.job.id}`, call))
   }
   return calls.length ? Promise.all(calls) : undefined
 }
@@ -50,14 +50,14 @@ export async function announceFailure(
   await callHooks(engine, "failed", { job, error, dead })
   if (!dead) return
   const { id, type, queue, item_type, relation_id } = job
-  await harmlessly(engine, JOB_DEAD_EVENT, () =>
+  await callSafely(engine, JOB_DEAD_EVENT, () =>
     engine.emit(JOB_DEAD_EVENT, { id, type, queue, item_type, relation_id, error }),
   )
 }
 
 export type OrphanedJob = JobInfo & { error: Failure }
 
-/** For the jobs that died waiting for another. */
+/** Calls the hooks of jobs that died because a job that they waited for will never complete. */
 export async function announceOrphans(engine: Engine, jobs: OrphanedJob[]): Promise<void> {
   for (const { error, ...job } of jobs) await announceFailure(engine, job, error, true)
 }

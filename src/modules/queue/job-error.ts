@@ -51,7 +51,7 @@ export class JobError extends Error {
   }
 }
 
-/** The remote has said no, and would again. */
+/** Whether the remote refused the request, so that sending it again would not help. */
 export function isRefusal(error: unknown): error is JobError {
   return JobError.is(error) && ["validation", "not_found"].includes(error.kind)
 }

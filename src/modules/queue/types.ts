@@ -24,7 +24,7 @@ export type Trigger = (typeof TRIGGERS)[number]
 export interface Failure {
   kind: ErrorKind
   message: string
-  /** The same for all failures that one fix would mend. */
+  /** The same for all failures that one fix would solve. */
   cause: string
   /** A fixed name by which code can recognise it. No erasure rewrites this. */
   code?: string
@@ -85,7 +85,7 @@ export interface JobTypeDefinition<Schema extends z.ZodType = z.ZodType> {
   schedule?: string
   /** For polls: a job that succeeds at once and returns nothing leaves no history. */
   quiet?: boolean
-  /** The task in one line, for the hub. */
+  /** The job's work in one line, for the hub. */
   title?(payload: z.output<Schema>): string
   handler(context: JobContext<z.output<Schema>>): unknown
 }
@@ -161,11 +161,11 @@ export interface ProblemSummary {
   cause: string
   count: number
   remedy?: string | null
-  /** For what is no failure: its own words and page. It is emailed whatever the threshold is. */
+  /** For a problem that is not a failed job: the alert's own text and page. It is emailed whatever the threshold is. */
   alert?: { title: string; body: string; path: string; recovery: string }
 }
 
-/** For alerts: an app that keeps the failures of these job types itself, beyond their jobs. */
+/** An app that tracks the failures of these job types itself. Alerts use its list in place of their dead jobs. */
 export interface ProblemSource {
   types: string[]
   list(container: MedusaContainer): Promise<ProblemSummary[]>

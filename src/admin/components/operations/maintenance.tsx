@@ -1,5 +1,5 @@
 import type { ReactNode } from "react"
-import type { MaintenanceResponse, MaintenanceTask } from "../../../types/operations"
+import type { MaintenanceResponse, MaintenanceRoutine } from "../../../types/operations"
 import { useAction } from "../../hooks/use-action"
 import { useFormat } from "../../hooks/use-format"
 import { useHubQuery } from "../../hooks/use-hub-query"
@@ -19,7 +19,7 @@ export function Maintenance(): ReactNode {
     const error = tasks.find((task) => task.enabled && task.last?.error)?.last?.error
     return error ? { tone: "error" as const, text: error } : t("maintenance.ran")
   })
-  const result = ({ name, enabled, running, last, next_at }: MaintenanceTask): string => {
+  const result = ({ name, enabled, running, last, next_at }: MaintenanceRoutine): string => {
     if (running) return t("maintenance.running")
     if (!enabled) return t("settings.off")
     if (!last) {

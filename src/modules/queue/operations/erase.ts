@@ -26,7 +26,7 @@ type JobRow = Record<"key" | "lane" | "relation_id" | "reference" | "title", str
   error: Failure | null
 }
 
-/** Loosely: the scrubber decides. */
+/** A rough filter for rows that may mention the person. The scrubber makes the exact check. */
 const mention = (fields: string): string => `lower(concat_ws(' ', ${fields})) like any($1::text[])`
 
 const patterns = (texts: string[]): string[] =>
@@ -89,7 +89,7 @@ async function scrubJob(
         scrubber.json(job.skipped),
       ])
     }
-    // It would do its work with holes where the data was.
+    // A waiting job would run with parts of its payload missing, so a person must decide.
     if (job.lease === null && !isDeepStrictEqual(payload, job.payload)) {
       await sql.query(
         `update ${table} set status = 'dead', finished_at = queue_hub_now(), attempts = 0, error = $2 where id = $1`,
@@ -142,8 +142,8 @@ async function renameLanes(
   }
 }
 
-/** The places where a failure's words or a person's reason outlive their job. */
-async function scrubEchoes(db: Sql, scrubber: Scrubber, causes: Set<string>): Promise<void> {
+/** Scrubs the copies of a failure's text or an action's reason that are kept outside the job. */
+async function scrubCopies(db: Sql, scrubber: Scrubber, causes: Set<string>): Promise<void> {
   const personal = [...causes].filter((cause) => scrubber.text(cause) !== cause)
   const likes = patterns([
     ...scrubber.spellings,
@@ -186,6 +186,6 @@ export async function eraseFromJobs(engine: Engine, subject: Subject): Promise<n
     for (const cause of found) causes.add(cause)
   }
   if (subject.emails.length) await renameLanes(engine, scrubber, rename)
-  await scrubEchoes(db, scrubber, causes)
+  await scrubCopies(db, scrubber, causes)
   return ids.size
 }

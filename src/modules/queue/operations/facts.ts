@@ -7,6 +7,7 @@ interface Facts {
   home: Home
   queue_key: { hash: string }
   cron: true
+  /** `pile` is the group whose hourly limit the alert used; see `limitGroupOf`. */
   alerts_sent: { pile: string; at: number }[]
   /** For the command line, which loads none of the store's code. */
   job_types: Pick<RegisteredJobType, "name" | "label" | "queue" | "max_attempts">[]

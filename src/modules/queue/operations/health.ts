@@ -34,7 +34,7 @@ export async function checkUp(engine: Engine): Promise<Checkup> {
   const reasons = health.reasons.filter(
     (reason) => reason.code !== "overdue" || !busy.includes(reason.queue),
   )
-  // Even with no job waiting, since nothing sweeps or polls.
+  // A missing worker matters even with no job waiting, because nothing sweeps or polls then.
   if (!overview.attended && !reasons.some(({ code }) => ["no_worker", "silent"].includes(code))) {
     reasons.unshift({ code: "no_worker", waiting: counts.pending + counts.failed, since: now })
   }
@@ -43,7 +43,7 @@ export async function checkUp(engine: Engine): Promise<Checkup> {
   return { overview, reasons, hasLasted }
 }
 
-/** A pause and dead jobs are a person's business, and no reason to wake an operator. */
+/** The answer for uptime monitors. A pause or a dead job needs the merchant, so neither makes it fail. */
 export function judge({ overview, reasons, hasLasted }: Checkup): Health {
   const failing = reasons.filter((reason) =>
     reason.code === "held"

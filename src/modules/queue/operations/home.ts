@@ -5,7 +5,7 @@ import type { Engine } from "../engine"
 import { isServing } from "../process-role"
 import { NOTIFY_CHANNEL, SETTINGS_CHANGED } from "../sql/shared"
 
-/** Where the database is live. Workers are often given no URL, or another one than the server. */
+/** Where the live store runs. Workers often have no URL, or not the server's, so theirs is kept apart. */
 export interface Home {
   cluster: string | null
   database: string
@@ -17,18 +17,20 @@ export interface Home {
 export interface Site {
   url: string | null
   admin_path: string
+  /** The field of `Home` with which this process's URL is compared. */
   slot: "url" | "worker_url"
   /** The ids of notification providers that deliver nothing. */
   log_only_providers: string[]
 }
 
-export interface Whereabouts extends Pick<Home, "cluster" | "database"> {
+/** The database that this process is connected to, and the home that is stored in it. */
+export interface DatabaseLocation extends Pick<Home, "cluster" | "database"> {
   home: Home | null
 }
 
 const HERE = "jsonb_build_object('cluster', queue_hub_cluster(), 'database', current_database())"
 
-export const WHEREABOUTS = `${HERE}
+export const DATABASE_LOCATION = `${HERE}
   || jsonb_build_object('home', (select value from queue_hub_fact where name = 'home'))`
 
 export function siteOf({
@@ -50,8 +52,8 @@ export function siteOf({
   }
 }
 
-/** Only what both sides know is compared. */
-export function silenceOf(site: Site, { home, ...here }: Whereabouts): Silence | null {
+/** Why this process must run nothing, if it seems to be a copy. A value that either side lacks is not compared. */
+export function silenceOf(site: Site, { home, ...here }: DatabaseLocation): Silence | null {
   if (/^\s*(1|true|yes|on)\s*$/i.test(process.env.QUEUE_HUB_SILENT ?? "")) {
     return { cause: "environment" }
   }
@@ -75,8 +77,8 @@ export function silenceOf(site: Site, { home, ...here }: Whereabouts): Silence |
 const ownUrl = ({ slot, url }: Site): string =>
   JSON.stringify(url && isServing() ? { [slot]: url } : {})
 
-/** A database is live where it is first used. */
-export async function settleIn({ db, site }: Engine): Promise<void> {
+/** Stores this place as the home if there is none: a database is live where it is first used. */
+export async function recordHomeIfMissing({ db, site }: Engine): Promise<void> {
   await db.query(
     `insert into queue_hub_fact select 'home', ${HERE} || $1, queue_hub_now()
      where not exists (select from queue_hub_fact where name = 'home') on conflict do nothing`,
@@ -84,7 +86,7 @@ export async function settleIn({ db, site }: Engine): Promise<void> {
   )
 }
 
-/** Call it only where the store is live. */
+/** Adds this process's URL to the home if that has none. Call it only where the store is live. */
 export async function rememberUrl({ db, site }: Engine): Promise<void> {
   if (!site.url) return
   await db.query(
@@ -93,7 +95,7 @@ export async function rememberUrl({ db, site }: Engine): Promise<void> {
   )
 }
 
-/** The other processes then remember their URLs anew. */
+/** Replaces the home with this place. The other processes then add their URLs again. */
 export async function declareLive({ db, site }: Engine, silence: Silence | null): Promise<void> {
   if (silence?.cause === "environment") {
     throw new MedusaError(

@@ -2,7 +2,7 @@ import type {
   AlertsResponse,
   Delivery,
   Health,
-  MaintenanceTask,
+  MaintenanceRoutine,
   QueueKeyStatusResponse,
   Silence,
 } from "../../../types/operations"
@@ -15,17 +15,17 @@ import { channelFault } from "./alerts/notify"
 import { eraseFromJobs } from "./erase"
 import { noteFact, readFact } from "./facts"
 import { checkUp, judge, type Checkup } from "./health"
-import { declareLive, rememberUrl, settleIn } from "./home"
+import { declareLive, rememberUrl, recordHomeIfMissing } from "./home"
 import { listMaintenance, maintain } from "./maintenance"
 import { generateQueueKey, isQueueKey } from "./queue-key"
 import type { Subject } from "./scrubber"
-import { readTasks } from "./turns"
+import { readTurns } from "./turns"
 import { describeSilence } from "./wording"
 
 const TICK_MS = 5000
 
 /**
- * What keeps the queue going unattended. None of it is a job of ours or of Medusa's: it must go on
+ * Maintenance, alerts and health checks. They run on timers and not as jobs, because they must go on
  * while queues are paused or held, workers are down, or a scheduled job of the store hangs.
  */
 export class Operations {
@@ -35,14 +35,14 @@ export class Operations {
 
   constructor(private readonly engine: Engine) {}
 
-  /** In every process that serves, so that a server can tell when its workers are gone. */
+  /** Runs in every long-lived process, so that a server can tell when its workers are gone. */
   async start(): Promise<void> {
     this.repeat(async () => {
       if (!(await this.silence())) await rememberUrl(this.engine)
       await this.checkAlerts()
     })
     this.repeat(() => this.maintain())
-    await settleIn(this.engine)
+    await recordHomeIfMissing(this.engine)
     const types = [...registry.types.values()]
     const known = types.map(({ name, label, queue, max_attempts }) => ({
       name,
@@ -61,7 +61,7 @@ export class Operations {
     await Promise.allSettled(this.underWay)
   }
 
-  /** For a process that loads none of the store's code, and runs no job. */
+  /** Registers the job types that the store last started with, for a command that loads none of its code. */
   async recallJobTypes(): Promise<void> {
     for (const type of (await readFact(this.engine.db, "job_types"))?.value ?? []) {
       addJobType({ ...type, handler: () => Promise.reject(new Error("The store is not loaded")) })
@@ -72,14 +72,14 @@ export class Operations {
     return this.track(checkAlerts(this.engine))
   }
 
-  /** What is due, or with `all` every task. What `seconds` cuts short is taken up next time. */
+  /** Runs the routines that are due, or with `all` every one. What `seconds` cuts short is taken up next time. */
   maintain({ seconds, all }: { seconds?: number; all?: boolean } = {}): Promise<void> {
     const limits = seconds === undefined ? [] : [AbortSignal.timeout(seconds * 1000)]
     const signal = AbortSignal.any([this.stopping.signal, ...limits])
     return this.track(maintain(this.engine, signal, { all }))
   }
 
-  listMaintenance(): Promise<MaintenanceTask[]> {
+  listMaintenance(): Promise<MaintenanceRoutine[]> {
     return listMaintenance(this.engine)
   }
 
@@ -92,7 +92,7 @@ export class Operations {
   }
 
   async alertStatus(): Promise<AlertsResponse> {
-    const last_error = (await readTasks(this.engine.db)).get(ALERTS.name)?.error ?? null
+    const last_error = (await readTurns(this.engine.db)).get(ALERTS.name)?.error ?? null
     return { email_fault: await channelFault(this.engine, "email"), last_error }
   }
 

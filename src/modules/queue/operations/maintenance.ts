@@ -1,4 +1,4 @@
-import type { MaintenanceName, MaintenanceTask } from "../../../types/operations"
+import type { MaintenanceName, MaintenanceRoutine } from "../../../types/operations"
 import type { Engine } from "../engine"
 import type { Settings } from "../settings"
 import { act } from "../store/actions"
@@ -6,7 +6,7 @@ import { readState } from "../store/settings"
 import type { JobStatus } from "../types"
 import { inBatches } from "./batches"
 import { prune, pruneArchive } from "./retention"
-import { askForTurns, inTurn, nextTime, readTasks, type Progress, type Schedule } from "./turns"
+import { askForTurns, inTurn, nextTime, readTurns, type Progress, type Schedule } from "./turns"
 
 const ACTOR = "maintenance"
 const HOUR = 3600
@@ -15,14 +15,14 @@ const ACTION_BATCH_SIZE = 200
 
 type Work = (engine: Engine, settings: Settings, signal: AbortSignal) => Promise<Progress>
 
-interface Task {
+interface Routine {
   /** `null` while it is switched off. */
   every(settings: Settings): number | null
   starts_late?: boolean
   work: Work
 }
 
-/** `select` gives the ids of jobs. Those that have left `status` since are spared. */
+/** Acts on the jobs whose ids `select` finds, except those whose status has changed meanwhile. */
 async function actInBatches(
   engine: Engine,
   signal: AbortSignal,
@@ -61,7 +61,7 @@ const archive: Work = async (engine, { archive_after_days }, signal) => {
   return { count: dead.count + skipped.count, finished: skipped.finished }
 }
 
-/** A job that never ran died of what happened to another, so only a person may run it regardless. */
+/** Leaves out jobs with no attempt spent: they died because an awaited job was removed, which is for a person to judge. */
 const retryDead: Work = (engine, { retry_dead_after_hours, retry_dead_times }, signal) =>
   actInBatches(engine, signal, {
     action: "retry",
@@ -86,7 +86,7 @@ const vacuum: Work = async ({ db }, _settings, signal) => {
   })
 }
 
-const TASKS: Record<MaintenanceName, Task> = {
+const ROUTINES: Record<MaintenanceName, Routine> = {
   retry_dead: {
     every: ({ retry_dead_after_hours: hours }) => hours && Math.min(hours * HOUR, 300),
     work: retryDead,
@@ -102,38 +102,38 @@ const TASKS: Record<MaintenanceName, Task> = {
   },
 }
 
-function schedules(settings: Settings): (Task & Schedule)[] {
-  return Object.entries(TASKS).flatMap(([name, task]) => {
-    const every_seconds = task.every(settings)
-    return every_seconds ? [{ ...task, name, every_seconds }] : []
+function schedules(settings: Settings): (Routine & Schedule)[] {
+  return Object.entries(ROUTINES).flatMap(([name, routine]) => {
+    const every_seconds = routine.every(settings)
+    return every_seconds ? [{ ...routine, name, every_seconds }] : []
   })
 }
 
-/** Runs the tasks that are due, or with `all` every one. What the signal cuts short stays due. */
+/** Runs the routines that are due, or with `all` every one. What the signal cuts short stays due. */
 export async function maintain(
   engine: Engine,
   signal: AbortSignal,
   { all = false } = {},
 ): Promise<void> {
   const { settings, now } = await readState(engine)
-  const tasks = schedules(settings)
-  const names = tasks.map(({ name }) => name)
+  const routines = schedules(settings)
+  const names = routines.map(({ name }) => name)
   if (all) await askForTurns(engine.db, names)
-  const rows = await readTasks(engine.db)
-  for (const task of tasks) {
-    const row = rows.get(task.name)
-    if (signal.aborted || (row && !row.due && !row.lapsed && nextTime(task, row) > now)) continue
-    await inTurn(engine, task, () => task.work(engine, settings, signal))
+  const rows = await readTurns(engine.db)
+  for (const routine of routines) {
+    const row = rows.get(routine.name)
+    if (signal.aborted || (row && !row.due && !row.lapsed && nextTime(routine, row) > now)) continue
+    await inTurn(engine, routine, () => routine.work(engine, settings, signal))
   }
 }
 
-export async function listMaintenance(engine: Engine): Promise<MaintenanceTask[]> {
+export async function listMaintenance(engine: Engine): Promise<MaintenanceRoutine[]> {
   const { settings } = await readState(engine)
-  const rows = await readTasks(engine.db)
+  const rows = await readTurns(engine.db)
   const names = ["prune", "archive", "prune_archive", "leases", "retry_dead", "vacuum"] as const
   return names.map((name) => {
     const row = rows.get(name)
-    const schedule = schedules(settings).find((task) => task.name === name)
+    const schedule = schedules(settings).find((routine) => routine.name === name)
     return {
       name,
       enabled: name === "leases" || !!schedule,

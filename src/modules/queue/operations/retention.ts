@@ -8,7 +8,7 @@ const KEEP_FIGURES_DAYS = 100
 
 const daysAgo = (days: number): string => `queue_hub_now() - interval '${days} days'`
 
-/** Each batch starts where the last ended, rather than walking over what that left dead. */
+/** Each batch starts where the last ended, so that it does not scan the rows which that one deleted. */
 function removeJobs(
   { db }: Engine,
   signal: AbortSignal,

@@ -4,9 +4,9 @@ const ERASED = "[erased]"
 
 /** Who is to be erased from the jobs. */
 export interface Subject {
-  /** Jobs that concern these are theirs. */
+  /** A job with one of these relation ids belongs to the person. */
   relation_ids: string[]
-  /** So are jobs that mention one of these. */
+  /** A job that mentions one of these addresses belongs to the person too. */
   emails: string[]
   /** Names, streets, phone numbers and the like, removed from their jobs only. */
   terms: string[]
@@ -29,7 +29,7 @@ function anyOf(texts: string[]): string {
 
 /** Takes one person out of text and JSON. */
 export class Scrubber {
-  /** In lower case, as typed and as in a URL. */
+  /** Their email addresses in lower case, both plain and URL-encoded. */
   readonly spellings: string[]
   private readonly email: RegExp
   private readonly term: RegExp
@@ -37,7 +37,7 @@ export class Scrubber {
   constructor({ emails, terms }: Pick<Subject, "emails" | "terms">) {
     const spellings = emails.flatMap((email) => [email, encodeURIComponent(email)])
     this.spellings = [...new Set(spellings.map((text) => text.toLowerCase()))]
-    // Not the end of another's address, though an escape may come before it.
+    // A match must not be the tail of a longer address. It may follow an escape such as "%20" or "\n".
     const start = String.raw`(?<=^|[^\p{L}\p{N}_.+-]|%(?!2B)[0-9A-F]{2}|\\[nrt]|\\u[0-9A-F]{4})`
     const end = String.raw`(?![\p{L}\p{N}]|[.-][\p{L}\p{N}])`
     this.email = new RegExp(`${start}(?:${anyOf(this.spellings)})${end}`, "giu")
@@ -81,7 +81,10 @@ export class Scrubber {
     ) as Value
   }
 
-  /** A remote may quote a person in any form, so its words go; the cause keeps the problem whole. */
+  /**
+   * Drops the message, because a remote may quote a person in any form. The scrubbed cause stays, so
+   * that the failure is still grouped with others like it. Codes are never rewritten.
+   */
   failure({ kind, code, remedy, details, ...failure }: Failure): Failure {
     const cause = this.text(failure.cause)
     const message = `${cause} (the details were erased)`

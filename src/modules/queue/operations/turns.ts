@@ -6,10 +6,10 @@ const TURN_SECONDS = 120
 const RENEW_MS = 30_000
 const RETRY_FAILED_SECONDS = 600
 
-export interface TaskRow {
+export interface TurnRow {
   name: string
   running: boolean
-  /** Its process ended before it did. */
+  /** The process that ran it ended before the work did. */
   lapsed: boolean
   /** Asked for, or left unfinished. */
   due: boolean
@@ -31,8 +31,8 @@ export interface Schedule {
   starts_late?: boolean
 }
 
-export async function readTasks(db: Sql): Promise<Map<string, TaskRow>> {
-  const rows = await db.query<TaskRow>(
+export async function readTurns(db: Sql): Promise<Map<string, TurnRow>> {
+  const rows = await db.query<TurnRow>(
     `select name, coalesce(taken_until > queue_hub_now(), false) as running,
        coalesce(taken_until <= queue_hub_now(), false) as lapsed, due, created_at, ran_at, count, error
      from queue_hub_turn`,
@@ -40,7 +40,7 @@ export async function readTasks(db: Sql): Promise<Map<string, TaskRow>> {
   return new Map(rows.map((row) => [row.name, row]))
 }
 
-export function nextTime({ every_seconds }: Schedule, row: TaskRow): Date {
+export function nextTime({ every_seconds }: Schedule, row: TurnRow): Date {
   const wait = row.error ? Math.min(every_seconds, RETRY_FAILED_SECONDS) : every_seconds
   return new Date(Date.parse(row.ran_at ?? row.created_at) + (row.due ? 0 : wait * 1000))
 }
@@ -53,7 +53,7 @@ export async function askForTurns(db: Sql, names: string[]): Promise<void> {
   )
 }
 
-/** For work that needs no turn. */
+/** Records the result of work that any process may do at any time, without taking a turn. */
 export async function noteResult(db: Sql, name: string, count: number): Promise<void> {
   await db.query(
     `insert into queue_hub_turn (name, due, created_at, ran_at, count)
@@ -87,7 +87,7 @@ export async function inTurn(
   if (!taken.length) return
 
   const renew = `update queue_hub_turn set taken_until = ${until} where name = $1 and taken_until is not null`
-  // A renewal that fails only lets another process help, which every task tolerates.
+  // A renewal that fails only lets another process help, which every routine tolerates.
   const renewal = setInterval(() => db.query(renew, [name]).catch(() => {}), RENEW_MS)
   const { count, finished, error } = await work().then(
     (progress) => ({ ...progress, error: null }),
@@ -99,5 +99,6 @@ export async function inTurn(
      from queue_hub_turn was where t.name = $1 and was.name = $1 returning was.error is null as is_news`,
     [name, count, error, !finished],
   )
-  if (error && is_news) logger.error(`Queue Hub's "${name}" task failed: ${JSON.stringify(error)}`)
+  if (error && is_news)
+    logger.error(`Queue Hub's "${name}" routine failed: ${JSON.stringify(error)}`)
 }

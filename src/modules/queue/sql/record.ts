@@ -6,7 +6,7 @@ export const BUCKET_GROWTH = 1.25
 export const BUCKET = `floor(ln(duration_ms + 1) / ln(${BUCKET_GROWTH}::float8))`
 
 /**
- * Unless an outcome names its stretch, a run is one queue's work in one quarter of an hour, across
+ * Unless an outcome has a run key of its own (`stretch`), a run is one queue's work in one quarter of an hour, across
  * all processes. Its id is a hash, so that an attempt can name it without locking its row.
  */
 export const RUN_ID = `hashtextextended(queue, hashtextextended(coalesce(stretch, trigger),

@@ -1,6 +1,6 @@
 import { captureText } from "../capture"
 import type { Engine } from "../engine"
-import { announceOrphans, concerns, harmlessly, type OrphanedJob } from "../hooks"
+import { announceOrphans, concerns, callSafely, type OrphanedJob } from "../hooks"
 import { registry } from "../registry"
 import { priority } from "../settings"
 import type { ActionInput, JobAction, JobInfo, JobStatus } from "../types"
@@ -65,7 +65,7 @@ export async function act(
     return count
   }
 
-  // One snapshot decides which jobs are meant. A million ids take 8 MB as text.
+  // The ids are read once, so that jobs which match only later are left alone. A million ids take 8 MB as text.
   const batches = await db.query<{ ids: string }>(
     `select array_agg(id)::text as ids
      from (select id, (row_number() over (order by id) - 1) / ${BATCH_SIZE} as batch
@@ -109,7 +109,7 @@ async function announceAction(
   for (const hooks of registry.hooks) {
     const jobs = all.filter((job) => concerns(hooks, job))
     if (!hooks.acted || jobs.length === 0) continue
-    await harmlessly(engine, 'an "acted" hook', () =>
+    await callSafely(engine, 'an "acted" hook', () =>
       hooks.acted?.({ action, jobs, actor, reason, container: engine.container }),
     )
   }

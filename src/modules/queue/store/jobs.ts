@@ -123,7 +123,7 @@ export async function retrieveJob(engine: Engine, id: string): Promise<JobDetail
   return { ...jobs[0], payload: stored?.payload, attempt_history, actions }
 }
 
-/** Those in use, read by skipping through an index. */
+/** The item types in use, read by skipping through an index. */
 export async function listItemTypes({ db }: Engine): Promise<string[]> {
   const rows = await db.query<{ name: string }>(
     `with recursive found (name) as (

@@ -7,7 +7,7 @@ import { readState } from "./settings"
 /** Workers get this long to restart. */
 const UNATTENDED_MS = 2 * 60_000
 
-const GRAVITY: HealthReason["code"][] = [
+const WORST_FIRST: HealthReason["code"][] = [
   "silent",
   "no_worker",
   "held",
@@ -58,7 +58,7 @@ function judgeHealth(
     reasons.push({ code: "unregistered", type, waiting: waitingIn(sumCounts(parts)) })
   }
 
-  reasons.sort((a, b) => GRAVITY.indexOf(a.code) - GRAVITY.indexOf(b.code))
+  reasons.sort((a, b) => WORST_FIRST.indexOf(a.code) - WORST_FIRST.indexOf(b.code))
   const stopsWork = (reason: HealthReason): boolean =>
     reason.code === "held"
       ? reason.error.kind !== "rate_limit"

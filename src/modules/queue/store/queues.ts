@@ -91,7 +91,7 @@ export async function updateQueue({ db }: Engine, id: string, input: QueueChange
   )
 }
 
-/** The row stays, hidden: history keeps its label, and a job that was just then running has a home. */
+/** The row stays, hidden: past jobs need its label, and a job that is still running needs its queue. */
 export async function deleteQueue(engine: Engine, id: string, actor: string): Promise<void> {
   await act(engine, {
     action: "delete",

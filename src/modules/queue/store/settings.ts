@@ -1,6 +1,6 @@
 import type { Silence } from "../../../types/operations"
 import type { Engine } from "../engine"
-import { silenceOf, WHEREABOUTS, type Whereabouts } from "../operations/home"
+import { silenceOf, DATABASE_LOCATION, type DatabaseLocation } from "../operations/home"
 import { registry, typePriority } from "../registry"
 import { overlaySettings, settingsChangesSchema, type Settings } from "../settings"
 import { NOTIFY_CHANNEL, SETTINGS_CHANGED } from "../sql/shared"
@@ -12,18 +12,18 @@ export async function readState({
   defaults,
   site,
 }: Engine): Promise<{ settings: Settings; now: Date; silence: Silence | null }> {
-  const [{ stored, now, whereabouts }] = await db.query<{
+  const [{ stored, now, location }] = await db.query<{
     stored: Partial<Settings> | null
     now: string
-    whereabouts: Whereabouts
+    location: DatabaseLocation
   }>(
-    `select json_object_agg(name, value) as stored, queue_hub_now() as now, ${WHEREABOUTS} as whereabouts
+    `select json_object_agg(name, value) as stored, queue_hub_now() as now, ${DATABASE_LOCATION} as location
      from queue_hub_setting`,
   )
   return {
     settings: overlaySettings(defaults, stored ?? {}),
     now: new Date(now),
-    silence: silenceOf(site, whereabouts),
+    silence: silenceOf(site, location),
   }
 }
 

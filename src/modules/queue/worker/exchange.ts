@@ -3,8 +3,8 @@ import type { Sql } from "../database"
 import type { OrphanedJob } from "../hooks"
 import { registry, typeNames } from "../registry"
 import { Values } from "../store/filter"
-import type { Demand } from "./demand"
-import type { Reservation } from "./holdings"
+import type { WorkRequest } from "./work-request"
+import type { Reservation } from "./slots"
 import type { ClaimedJob, Ending, Verdict } from "./verdict"
 import type { WaitRefusal } from "./waiting"
 
@@ -13,7 +13,7 @@ const MAX_RESULT_BYTES = 64 * 1024
 /** A job that has ended, on its way to the database. */
 export interface Outcome {
   job: ClaimedJob
-  demand: Demand
+  request: WorkRequest
   ending: Ending
   verdict: Verdict
   duration_ms?: number
@@ -21,7 +21,7 @@ export interface Outcome {
 }
 
 export interface Claim {
-  demand: Demand
+  request: WorkRequest
   reservation: Reservation
   lease: string
   lease_seconds: number
@@ -40,7 +40,7 @@ export interface Reply {
   claim?: { batches: Batch[]; wait_ms: number | null; needs_solo: boolean }
 }
 
-/** Whatever there is to say beyond "it succeeded". The result and the log are JSON as text. */
+/** What the database needs to settle the job, or null for a bare success. `result` and `log` are JSON as text. */
 function report({ job, ending, verdict, log }: Outcome): object | null {
   if (ending.outcome === "succeeded") {
     const result =
@@ -70,8 +70,8 @@ function settleArguments(outcomes: Outcome[]): unknown[][] {
   return [
     outcomes.map(({ job }) => job.id),
     outcomes.map(({ job }) => job.lease),
-    outcomes.map(({ demand }) => demand.options.trigger),
-    outcomes.map(({ demand }) => demand.stretch),
+    outcomes.map(({ request }) => request.options.trigger),
+    outcomes.map(({ request }) => request.runKey),
     outcomes.map(({ duration_ms }) => duration_ms),
     outcomes.map(report),
     // PostgreSQL counts an array's elements from 1.
@@ -111,7 +111,7 @@ export async function exchange(db: Sql, outcomes: Outcome[], claim?: Claim): Pro
   if (claim) {
     const { lease, lease_seconds, off_peak, turn } = claim
     const { slots, bulk_slots, solo } = claim.reservation
-    const { type, queue, ids, past_hold = false } = claim.demand.options
+    const { type, queue, ids, past_hold = false } = claim.request.options
     const scope = [
       type ? typeNames().filter((name) => name === type) : typeNames(),
       queue,

@@ -45,7 +45,7 @@ export class Execution {
     this.controller.abort(new Error(why))
   }
 
-  /** For the wait on a probe after a failure, which can outlast a shutdown. */
+  /** After a failure the job waits for a probe, which can be slow. A shutdown cuts that wait short. */
   unlessInterrupted(judged: Promise<Ending>): Promise<Ending> {
     return new Promise((resolve) => {
       this.abandon = () => resolve(INTERRUPTED)

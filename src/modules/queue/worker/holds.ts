@@ -1,6 +1,6 @@
 import { captureError, type CapturedError } from "../capture"
 import type { Engine } from "../engine"
-import { harmlessly, QUEUE_HELD_EVENT } from "../hooks"
+import { callSafely, QUEUE_HELD_EVENT } from "../hooks"
 import { JobError } from "../job-error"
 import { findProbe, typeNames } from "../registry"
 import { NOTIFY_CHANNEL } from "../sql/shared"
@@ -26,14 +26,14 @@ export class Holds {
     private readonly trial: Trial,
   ) {}
 
-  /** Whether the queue is now on hold, which spares the job its attempt. */
-  async absorb(job: ClaimedJob, error: CapturedError): Promise<boolean> {
+  /** Holds the queue if its remote caused the failure. Returns whether it did: the job then spends no attempt. */
+  async holdIfRemoteFailed(job: ClaimedJob, error: CapturedError): Promise<boolean> {
     const reason = await this.blameRemote(job, error)
     if (reason) await this.hold(job.queue, reason)
     return reason !== undefined
   }
 
-  /** Takes the turn to check each held queue that is due. Each check is one promise. */
+  /** Starts a check of each held queue that is due for one, unless another process already has. */
   async startChecks(): Promise<Promise<void>[]> {
     const due = await this.engine.db.query<{ id: string; kind: string }>(
       `update queue_hub_queue set probe_at = ${NEXT_PROBE}, setbacks = setbacks + (hold ->> 'kind' <> 'rate_limit')::int
@@ -52,7 +52,7 @@ export class Holds {
     if (error.failure.kind === "rate_limit") return error
     if (!isRemoteKind(error.failure.kind)) return undefined
     const probe = findProbe(job.queue)
-    if (probe) return this.ask(probe, job.queue)
+    if (probe) return this.sharedProbe(probe, job.queue)
     const [{ out }] = await this.engine.db.query<{ out: boolean }>(
       `update queue_hub_queue set strikes = array_remove(strikes[:${STRIKES_TO_HOLD}], $2) || $2::bigint
        where id = $1 returning cardinality(strikes) >= ${STRIKES_TO_HOLD} as out`,
@@ -64,7 +64,7 @@ export class Holds {
   private async hasRecovered(queue: string): Promise<boolean> {
     const probe = findProbe(queue)
     if (probe) {
-      const error = await this.ask(probe, queue)
+      const error = await this.sharedProbe(probe, queue)
       if (error) await this.hold(queue, error, { only_if_held: true })
       return !error
     }
@@ -91,7 +91,7 @@ export class Holds {
   }
 
   /** Jobs that fail together share one probe. */
-  private ask(probe: Probe, queue: string): Promise<CapturedError | undefined> {
+  private sharedProbe(probe: Probe, queue: string): Promise<CapturedError | undefined> {
     const answer =
       this.probing.get(queue) ??
       this.runProbe(probe, queue)
@@ -135,7 +135,7 @@ export class Holds {
     this.engine.logger.warn(
       `Queue Hub: queue "${queue}" is on hold: ${JSON.stringify(failure.cause)}`,
     )
-    await harmlessly(this.engine, QUEUE_HELD_EVENT, () =>
+    await callSafely(this.engine, QUEUE_HELD_EVENT, () =>
       this.engine.emit(QUEUE_HELD_EVENT, { id: queue, error: failure }),
     )
   }

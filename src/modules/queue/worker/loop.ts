@@ -4,7 +4,7 @@ import type { Engine } from "../engine"
 import { announceFailure, announceOrphans, callHooks } from "../hooks"
 import { registry, type RegisteredJobType } from "../registry"
 import { isOffPeak, type Settings } from "../settings"
-import type { Demand } from "./demand"
+import type { WorkRequest } from "./work-request"
 import {
   claimedJobs,
   exchange,
@@ -14,7 +14,7 @@ import {
   type Reply,
 } from "./exchange"
 import { Execution, jobInfo } from "./execution"
-import { Holdings, type Term } from "./holdings"
+import { Slots, type LeaseTerm } from "./slots"
 import type { Holds } from "./holds"
 import { judge, type ClaimedJob, type Ending } from "./verdict"
 import { refusedWaitEnding } from "./waiting"
@@ -24,7 +24,7 @@ const EXCHANGES_IN_FLIGHT = 2
 const BUSY_RETRY_MS = 100
 
 /** What the loop needs from its worker. */
-export interface Surroundings {
+export interface LoopDependencies {
   engine: Engine
   holds: Holds
   settings(): Settings
@@ -32,138 +32,139 @@ export interface Surroundings {
   report(error: unknown): void
 }
 
-/** Settles the jobs that have ended and claims more for the next demand, in one round trip. */
+/** Settles the jobs that have ended and claims more for the next request, in one round trip. */
 export class Loop {
-  readonly holdings: Holdings
-  demands: Demand[] = []
+  readonly slots: Slots
+  requests: WorkRequest[] = []
   private readonly outcomes: Outcome[] = []
   /** Outcomes that the database could not take just now. */
   private readonly postponed: Outcome[] = []
-  private pumps = 0
+  private exchangeLoops = 0
   private turn = 0
   private alarm?: NodeJS.Timeout
 
-  constructor(private readonly around: Surroundings) {
-    this.holdings = new Holdings(around.engine.db)
+  constructor(private readonly worker: LoopDependencies) {
+    this.slots = new Slots(worker.engine.db)
   }
 
   /** Whoever asked for work goes before the background worker, which would never be done. */
-  serve(demand: Demand): void {
-    this.demands.splice(this.demands.at(-1)?.options.standing ? -1 : Infinity, 0, demand)
+  serve(request: WorkRequest): void {
+    this.requests.splice(this.requests.at(-1)?.options.background ? -1 : Infinity, 0, request)
     this.wake()
   }
 
   wake(): void {
-    for (const demand of this.demands) demand.hungry = true
+    for (const request of this.requests) request.mayFindJobs = true
     this.outcomes.push(...this.postponed.splice(0))
-    if (this.pumps < EXCHANGES_IN_FLIGHT) void this.pump()
+    if (this.exchangeLoops < EXCHANGES_IN_FLIGHT) void this.runExchanges()
   }
 
-  /** The demand must count the job among what it has open. */
-  submit(job: ClaimedJob, demand: Demand, ending: Ending, execution?: Execution): void {
-    const verdict = judge(job, ending, this.around.settings())
+  /** Queues a job's outcome for settling. The caller has counted the job in `request.open`. */
+  submit(job: ClaimedJob, request: WorkRequest, ending: Ending, execution?: Execution): void {
+    const verdict = judge(job, ending, this.worker.settings())
     const log = execution?.log.toJson()
-    this.outcomes.push({ job, demand, ending, verdict, log, duration_ms: execution?.duration_ms })
+    this.outcomes.push({ job, request, ending, verdict, log, duration_ms: execution?.duration_ms })
     this.wake()
   }
 
-  /** Hooks and probes can make more jobs ready, so a demand outlasts them. */
-  keepOpen(demand: Demand, work: Promise<unknown> | undefined): void {
+  /** Hooks and probes can make more jobs ready, so a request stays open until they end. */
+  keepOpen(request: WorkRequest, work: Promise<unknown> | undefined): void {
     if (!work) return
-    demand.open++
-    void work.catch(this.around.report).then(() => {
-      demand.open--
+    request.open++
+    void work.catch(this.worker.report).then(() => {
+      request.open--
       this.wake()
     })
   }
 
-  private async pump(): Promise<void> {
-    this.pumps++
+  private async runExchanges(): Promise<void> {
+    this.exchangeLoops++
     for (;;) {
       // Jobs that end in the same turn of the event loop are settled together.
-      if (this.outcomes.length || !this.holdings.idle) await nextTurn()
-      this.demands = this.demands.filter((demand) => !demand.completeIfSatisfied())
+      if (this.outcomes.length || !this.slots.idle) await nextTurn()
+      this.requests = this.requests.filter((request) => !request.completeIfSatisfied())
       const outcomes = this.outcomes.splice(0)
       const claim = this.nextClaim(outcomes)
       if (!outcomes.length && !claim) break
-      if (claim?.demand.backlogged && this.pumps < EXCHANGES_IN_FLIGHT) void this.pump()
+      if (claim?.request.backlogged && this.exchangeLoops < EXCHANGES_IN_FLIGHT)
+        void this.runExchanges()
       await this.exchange(outcomes, claim)
     }
-    this.pumps--
+    this.exchangeLoops--
   }
 
   private nextClaim(settling: Outcome[]): Claim | undefined {
-    const demand = this.demands.find(({ appetite }) => appetite > 0)
-    if (!demand || (this.holdings.claiming && !demand.backlogged)) return undefined
-    const settings = this.around.settings()
-    const share = Math.ceil(settings.concurrency / (demand.backlogged ? EXCHANGES_IN_FLIGHT : 1))
-    const reservation = this.holdings.reserve(
+    const request = this.requests.find(({ jobsWanted }) => jobsWanted > 0)
+    if (!request || (this.slots.claiming && !request.backlogged)) return undefined
+    const settings = this.worker.settings()
+    const share = Math.ceil(settings.concurrency / (request.backlogged ? EXCHANGES_IN_FLIGHT : 1))
+    const reservation = this.slots.reserve(
       settings.concurrency,
-      Math.min(demand.appetite, share),
+      Math.min(request.jobsWanted, share),
       new Set(settling.map(({ job }) => job)),
     )
     if (!reservation) return undefined
-    demand.claiming(reservation.slots)
+    request.claiming(reservation.slots)
     return {
-      demand,
+      request,
       reservation,
       lease: randomUUID(),
       lease_seconds: settings.lease_seconds,
-      off_peak: isOffPeak(settings, this.around.now()),
+      off_peak: isOffPeak(settings, this.worker.now()),
       turn: this.turn,
     }
   }
 
   private async exchange(outcomes: Outcome[], claim: Claim | undefined): Promise<void> {
-    const { engine, report } = this.around
+    const { engine, report } = this.worker
     const sentAt = performance.now()
     const reply = await exchange(engine.db, outcomes, claim).catch((error) => {
       report(error)
       this.postponed.push(...outcomes)
-      if (claim && !claim.demand.options.standing) claim.demand.end(error)
+      if (claim && !claim.request.options.background) claim.request.end(error)
     })
     if (reply) {
       outcomes.forEach((outcome, index) => this.afterSettling(outcome, reply.exceptions?.[index]))
-      const { demand } = claim ?? outcomes[0]
-      if (reply.orphans.length) this.keepOpen(demand, announceOrphans(engine, reply.orphans))
-      // Settling frees lanes and slots, which only this round trip's own claim has seen.
-      for (const other of outcomes.length ? this.demands : [])
-        other.hungry ||= other !== claim?.demand
+      const { request } = claim ?? outcomes[0]
+      if (reply.orphans.length) this.keepOpen(request, announceOrphans(engine, reply.orphans))
+      // Settling freed lanes and slots, so the other requests should try to claim again.
+      for (const other of outcomes.length ? this.requests : [])
+        other.mayFindJobs ||= other !== claim?.request
     }
     if (claim) this.afterClaiming(claim, reply?.claim, sentAt)
   }
 
   private afterClaiming(
-    { demand, reservation, lease, lease_seconds }: Claim,
+    { request, reservation, lease, lease_seconds }: Claim,
     reply: Reply["claim"],
     sentAt: number,
   ): void {
     const jobs = claimedJobs(reply?.batches ?? [], lease)
-    // If empty claims counted, they could use up every turn of one source.
+    // Only a claim that found jobs moves the turn on. Otherwise one queue could always miss its turn.
     if (jobs.length) this.turn = (this.turn + 1) % 2 ** 30
-    this.holdings.release(reservation)
-    this.holdings.soloWanted = reply?.needs_solo ?? false
-    demand.claimed(reservation.slots, jobs.length)
-    if (this.holdings.soloWanted && this.holdings.idle) demand.hungry = true
+    this.slots.release(reservation)
+    this.slots.soloWanted = reply?.needs_solo ?? false
+    request.claimed(reservation.slots, jobs.length)
+    if (this.slots.soloWanted && this.slots.idle) request.mayFindJobs = true
     if (reply?.wait_ms) this.wakeIn(reply.wait_ms)
     const term = { since: sentAt, seconds: lease_seconds }
-    for (const job of jobs) void this.run(job, demand, term)
+    for (const job of jobs) void this.run(job, request, term)
   }
 
-  private async run(job: ClaimedJob, demand: Demand, term: Term): Promise<void> {
-    const { engine, holds, settings, report } = this.around
+  private async run(job: ClaimedJob, request: WorkRequest, term: LeaseTerm): Promise<void> {
+    const { engine, holds, settings, report } = this.worker
     const type = registry.types.get(job.type) as RegisteredJobType
     const execution = new Execution(engine, type, job, settings())
-    this.holdings.add(job, execution, term)
+    this.slots.add(job, execution, term)
     let ending = await execution.ended
     if (ending.outcome === "failed") {
       const failure = ending
-      const absorbed = holds.absorb(job, failure).catch(report)
+      const holding = holds.holdIfRemoteFailed(job, failure).catch(report)
       ending = await execution.unlessInterrupted(
-        absorbed.then((held) => (held ? { ...failure, outcome: "held" } : failure)),
+        holding.then((held) => (held ? { ...failure, outcome: "held" } : failure)),
       )
     }
-    this.submit(job, demand, ending, execution)
+    this.submit(job, request, ending, execution)
   }
 
   private afterSettling(outcome: Outcome, exception?: Exception): void {
@@ -171,27 +172,27 @@ export class Loop {
       this.postponed.push(outcome)
       return this.wakeIn(BUSY_RETRY_MS)
     }
-    const { job, demand, ending, verdict } = outcome
+    const { job, request, ending, verdict } = outcome
     if (ending.outcome === "waiting" && (exception === "cycle" || exception === "unknown_job")) {
       const failed = refusedWaitEnding(ending, exception)
       this.outcomes.push({
         ...outcome,
         ending: failed,
-        verdict: judge(job, failed, this.around.settings()),
+        verdict: judge(job, failed, this.worker.settings()),
       })
       return
     }
-    const { engine } = this.around
-    this.holdings.remove(job)
-    demand.open--
+    const { engine } = this.worker
+    this.slots.remove(job)
+    request.open--
     if (exception === "stale") return
-    demand.count(ending)
+    request.count(ending)
     const info = jobInfo(job, verdict.attempts)
     if (verdict.error) {
       const dead = verdict.status === "dead" && exception !== "rerun"
-      this.keepOpen(demand, announceFailure(engine, info, verdict.error, dead))
+      this.keepOpen(request, announceFailure(engine, info, verdict.error, dead))
     } else if (ending.outcome === "succeeded") {
-      this.keepOpen(demand, callHooks(engine, "after", { job: info, result: ending.result }))
+      this.keepOpen(request, callHooks(engine, "after", { job: info, result: ending.result }))
     }
   }
 

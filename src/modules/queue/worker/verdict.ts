@@ -11,7 +11,7 @@ export interface ClaimedJob extends JobInfo {
   lost_leases: number
 }
 
-/** How an execution ended. `held` is a failure that was the queue's remote's, not the job's. */
+/** How an execution ended. `held` is a failure for which the queue's remote was at fault, not the job. */
 export type Ending =
   | { outcome: "succeeded"; result: unknown }
   | { outcome: "skipped"; reason: string }
@@ -43,7 +43,7 @@ const WORKER_LOST: Failure = {
   remedy: "Look in the store's logs for a crash or a lack of memory at that time, then retry.",
 }
 
-/** Kinds that may be the remote's fault as a whole. */
+/** The kinds of failure that can mean that the whole remote is down. */
 export function isRemoteKind(kind: ErrorKind): boolean {
   return kind === "authentication" || kind === "network" || kind === "timeout"
 }
@@ -73,8 +73,8 @@ export function judge(job: ClaimedJob, ending: Ending, settings: Settings): Verd
       return { ...unspent, status: statusBefore, error: ending.failure }
     case "failed": {
       const { failure: error } = ending
-      const hopeless = error.kind === "validation" || error.kind === "not_found"
-      if (hopeless || spent.attempts >= allowed) return { ...spent, status: "dead", error }
+      const permanent = error.kind === "validation" || error.kind === "not_found"
+      if (permanent || spent.attempts >= allowed) return { ...spent, status: "dead", error }
       const delay_seconds = backoffSeconds(error.kind, spent.attempts, settings)
       return { ...spent, status: "failed", error, delay_seconds }
     }
@@ -86,7 +86,7 @@ export function judge(job: ClaimedJob, ending: Ending, settings: Settings): Verd
 
 /**
  * Any job in a process may have killed it. So a job runs alone after its second loss, or for its
- * last attempt, and only a loss while it ran alone can be its end.
+ * last attempt, and only a loss while it ran alone can make it dead.
  */
 function judgeLostLease(job: ClaimedJob, allowed: number): Verdict {
   const attempts = job.alone ? job.attempts + 1 : Math.min(job.attempts + 1, allowed - 1)

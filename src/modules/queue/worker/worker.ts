@@ -2,7 +2,12 @@ import { randomUUID } from "node:crypto"
 import { isDeepStrictEqual } from "node:util"
 import { captureError } from "../capture"
 import type { Engine } from "../engine"
-import { settleIn, silenceOf, WHEREABOUTS, type Whereabouts } from "../operations/home"
+import {
+  recordHomeIfMissing,
+  silenceOf,
+  DATABASE_LOCATION,
+  type DatabaseLocation,
+} from "../operations/home"
 import { noteResult } from "../operations/turns"
 import { typeNames } from "../registry"
 import { isOffPeak, overlaySettings, type Settings } from "../settings"
@@ -10,7 +15,7 @@ import { SETTINGS_CHANGED } from "../sql/shared"
 import type { DrainOptions, DrainResult } from "../types"
 import { finishesWithin } from "../within"
 import { sampleBacklog } from "./backlog"
-import { Demand } from "./demand"
+import { WorkRequest } from "./work-request"
 import { Holds } from "./holds"
 import { takeOverExpiredLeases } from "./leases"
 import { Listener } from "./listener"
@@ -31,18 +36,18 @@ interface Pulse {
 
 /**
  * A process's one worker: it starts and stops the work, and while there is any, polls, renews
- * leases and does the chores. With no demand it is silent.
+ * leases and does the chores. While nobody asks for work, it sends no queries.
  */
 export class Worker {
   private readonly id = randomUUID()
   private readonly holds: Holds
   private readonly loop: Loop
   private readonly listener: Listener
-  private background?: Demand
+  private background?: WorkRequest
   private settings: Settings
   private clockOffsetMs = 0
   private doingChores = false
-  /** Until a pulse has shown that the database is the live one. */
+  /** Stays true until a pulse has shown that the database is the live one. */
   private silenced = true
   private stopping?: Promise<void>
   private ticker?: NodeJS.Timeout
@@ -51,7 +56,13 @@ export class Worker {
   constructor(private readonly engine: Engine) {
     this.settings = engine.defaults
     this.holds = new Holds(engine, async (queue, id) => {
-      const trial = new Demand({ trigger: "worker", queue, ids: [id], limit: 1, past_hold: true })
+      const trial = new WorkRequest({
+        trigger: "worker",
+        queue,
+        ids: [id],
+        limit: 1,
+        past_hold: true,
+      })
       const { succeeded, failed, skipped } = await this.serve(trial)
       const settled = succeeded + failed + skipped
       if (settled === 0 && trial.waited > 0) return "waited"
@@ -76,7 +87,7 @@ export class Worker {
   /** Works in the background until stopped. */
   async start(): Promise<void> {
     if (this.background) return
-    this.background = new Demand({ trigger: "worker", standing: true })
+    this.background = new WorkRequest({ trigger: "worker", background: true })
     const listening = this.listener.start()
     this.background.backlogged = (await this.takePulse().catch(this.report))?.jobs_due ?? false
     void this.serve(this.background)
@@ -85,11 +96,11 @@ export class Worker {
 
   /** Does the chores that are due, then works until nothing more can start and all has settled. */
   async drain(options: DrainOptions): Promise<DrainResult> {
-    const demand = new Demand(options)
+    const request = new WorkRequest(options)
     await this.takePulse()
-    await this.doChores(demand)
-    const underWay = this.loop.demands.find((other) => isDeepStrictEqual(other.options, options))
-    if (options.trigger !== "immediate" || !underWay) return this.serve(demand)
+    await this.doChores(request)
+    const underWay = this.loop.requests.find((other) => isDeepStrictEqual(other.options, options))
+    if (options.trigger !== "immediate" || !underWay) return this.serve(request)
     this.loop.wake()
     return underWay.done
   }
@@ -101,12 +112,12 @@ export class Worker {
 
   private async windDown(graceSeconds: number): Promise<void> {
     const { loop } = this
-    for (const demand of loop.demands) demand.end()
-    const settled = Promise.allSettled(loop.demands.map(({ done }) => done))
+    for (const request of loop.requests) request.end()
+    const settled = Promise.allSettled(loop.requests.map(({ done }) => done))
     loop.wake()
     await this.listener.stop()
     await finishesWithin(graceSeconds * 1000, settled)
-    loop.holdings.interruptAll("The worker was shut down")
+    loop.slots.interruptAll("The worker was shut down")
     await finishesWithin(HAND_BACK_MS, settled)
     clearTimeout(this.ticker)
     if (!this.background) return
@@ -115,43 +126,43 @@ export class Worker {
       .catch(this.report)
   }
 
-  private serve(demand: Demand): Promise<DrainResult> {
-    if (this.stopping) demand.end()
-    demand.silenced = this.silenced
-    this.loop.serve(demand)
+  private serve(request: WorkRequest): Promise<DrainResult> {
+    if (this.stopping) request.end()
+    request.silenced = this.silenced
+    this.loop.serve(request)
     this.ticker ??= this.nextTick()
-    return demand.done
+    return request.done
   }
 
   private nextTick(): NodeJS.Timeout {
     const tick = (): void => {
-      this.ticker = this.loop.demands.length ? this.nextTick() : undefined
+      this.ticker = this.loop.requests.length ? this.nextTick() : undefined
       if (!this.ticker) return
-      this.loop.holdings.heartbeat(this.settings.lease_seconds).catch(this.report)
+      this.loop.slots.heartbeat(this.settings.lease_seconds).catch(this.report)
       void this.poll()
     }
     return setTimeout(tick, Math.min(POLL_MS, (this.settings.lease_seconds * 1000) / 4))
   }
 
-  /** One query while there is nothing to do. */
+  /** Costs a single query while there is nothing to do. */
   private async poll(): Promise<void> {
     const pulse = await this.takePulse().catch(this.report)
-    const demand = this.loop.demands.at(-1)
-    if (!pulse || !demand) return
-    if (pulse.jobs_due || demand.open > 0 || !demand.options.standing) this.loop.wake()
+    const request = this.loop.requests.at(-1)
+    if (!pulse || !request) return
+    if (pulse.jobs_due || request.open > 0 || !request.options.background) this.loop.wake()
     if (!pulse.chores_due || this.doingChores || this.stopping) return
     this.doingChores = true
     this.loop.keepOpen(
-      demand,
-      this.doChores(demand).finally(() => (this.doingChores = false)),
+      request,
+      this.doChores(request).finally(() => (this.doingChores = false)),
     )
   }
 
   private async takePulse(): Promise<Pulse> {
     const { db, defaults, site } = this.engine
 
-    const [{ pulse, whereabouts }] = await db.query<{ pulse: Pulse; whereabouts: Whereabouts }>(
-      `select queue_hub_pulse($1, $2, $3, $4) as pulse, ${WHEREABOUTS} as whereabouts`,
+    const [{ pulse, location }] = await db.query<{ pulse: Pulse; location: DatabaseLocation }>(
+      `select queue_hub_pulse($1, $2, $3, $4) as pulse, ${DATABASE_LOCATION} as location`,
       [
         this.background && !this.stopping ? this.id : null,
         recurringRules(this.settings),
@@ -161,9 +172,9 @@ export class Worker {
     )
     this.settings = overlaySettings(defaults, pulse.settings)
     this.clockOffsetMs = Date.parse(pulse.now) - Date.now()
-    this.silenced = silenceOf(site, whereabouts) !== null
-    for (const demand of this.loop.demands) demand.silenced = this.silenced
-    if (!whereabouts.home) await settleIn(this.engine)
+    this.silenced = silenceOf(site, location) !== null
+    for (const request of this.loop.requests) request.silenced = this.silenced
+    if (!location.home) await recordHomeIfMissing(this.engine)
     return pulse
   }
 
@@ -171,22 +182,22 @@ export class Worker {
     return new Date(Date.now() + this.clockOffsetMs)
   }
 
-  /** Any process may do these; each takes its turn in the database. */
-  private async doChores(demand: Demand): Promise<void> {
+  /** Any process may do these. The database makes sure that only one does each. */
+  private async doChores(request: WorkRequest): Promise<void> {
     const { engine, settings, loop } = this
     if (this.silenced) return
     const lost = await takeOverExpiredLeases(engine.db, settings.lease_seconds)
     for (const job of lost) {
-      demand.open++
-      loop.submit(job, demand, { outcome: "interrupted", lost_lease: true })
+      request.open++
+      loop.submit(job, request, { outcome: "interrupted", lost_lease: true })
     }
     if (lost.length) await noteResult(engine.db, "leases", lost.length)
-    for (const check of await this.holds.startChecks()) loop.keepOpen(demand, check)
+    for (const check of await this.holds.startChecks()) loop.keepOpen(request, check)
     await fireRecurringJobs(engine, settings)
     await sampleBacklog(engine.db)
   }
 
-  /** Says a lasting fault once a minute, not every second. */
+  /** Logs a lasting fault once a minute, not every second. */
   private readonly report = (error: unknown): undefined => {
     const { message } = captureError(error).failure
     if (message === this.lastFault.message && Date.now() - this.lastFault.at < REPEAT_FAULT_MS)

@@ -18,8 +18,8 @@ export interface Condition extends Message {
   key: string
   /** The title of the message that says it is over. */
   recovery: string
-  /** Whether it is time to tell, given when the incident was first seen. */
-  isRipe(firstSeen: string): boolean
+  /** Whether it is time to send the alert, given when the incident was first seen. */
+  isDue(firstSeen: string): boolean
   emails: boolean
 }
 
@@ -33,15 +33,17 @@ function stoppage(reason: HealthReason, checkup: Checkup): Condition | undefined
       Date.parse(overview.now) - Date.parse(firstSeen) >= ms
   const common = { body: describeReason(reason, overview.now), path: "", emails: true }
   const all = { ...common, key: "all", recovery: "Jobs are running again" }
-  const isForgotten = seenFor("waiting" in reason && reason.waiting ? FORGOTTEN_PAUSE_MS : Infinity)
+  const isPausedTooLong = seenFor(
+    "waiting" in reason && reason.waiting ? FORGOTTEN_PAUSE_MS : Infinity,
+  )
   switch (reason.code) {
     case "no_worker": {
-      const isRipe = (firstSeen: string): boolean =>
+      const isDue = (firstSeen: string): boolean =>
         hasLasted(firstSeen) || (hasLasted(reason.since) && seenFor(CATCH_UP_MS)(firstSeen))
-      return { ...all, title: "No worker is running", isRipe }
+      return { ...all, title: "No worker is running", isDue }
     }
     case "paused":
-      return { ...all, title: "Every queue is still paused", isRipe: isForgotten }
+      return { ...all, title: "Every queue is still paused", isDue: isPausedTooLong }
     case "silent":
     case "dead":
     case "unregistered":
@@ -51,11 +53,11 @@ function stoppage(reason: HealthReason, checkup: Checkup): Condition | undefined
   const own = { ...common, key: `queue:${reason.queue}`, recovery: `${name} is working again` }
   switch (reason.code) {
     case "held":
-      return { ...own, title: `${name} is on hold`, isRipe: () => hasLasted(reason.since) }
+      return { ...own, title: `${name} is on hold`, isDue: () => hasLasted(reason.since) }
     case "overdue":
-      return { ...own, title: `${name} is behind`, isRipe: seenFor(CATCH_UP_MS) }
+      return { ...own, title: `${name} is behind`, isDue: seenFor(CATCH_UP_MS) }
     case "queue_paused":
-      return { ...own, title: `${name} is still paused`, isRipe: isForgotten }
+      return { ...own, title: `${name} is still paused`, isDue: isPausedTooLong }
   }
 }
 
@@ -64,9 +66,10 @@ export function stoppages(checkup: Checkup, raised: Set<string>): Condition[] {
   return checkup.reasons.flatMap((reason) => {
     const condition = stoppage(reason, checkup)
     if (!condition) return []
-    // The backlog that an incident leaves is part of it.
-    const isAftermath = reason.code === "overdue" && raised.has("all") && !raised.has(condition.key)
-    return isAftermath ? { ...condition, key: "all" } : condition
+    // A backlog left by an outage of all queues belongs to that incident, and gets no alert of its own.
+    const isLeftoverBacklog =
+      reason.code === "overdue" && raised.has("all") && !raised.has(condition.key)
+    return isLeftoverBacklog ? { ...condition, key: "all" } : condition
   })
 }
 
@@ -93,7 +96,7 @@ export async function problems(
       body: `${counted(count, "failure")} with this cause: ${sentence(cause)} ${remedy ?? ""}`.trim(),
       path: `/problems?${new URLSearchParams({ queue })}`,
       recovery: `${name} no longer has this problem: ${cause}`,
-      isRipe: () => true,
+      isDue: () => true,
       emails: !!alert || total >= threshold,
       ...alert,
     }

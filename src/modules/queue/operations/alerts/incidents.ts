@@ -54,7 +54,7 @@ export async function noteDelivered(db: Sql, ids: string[], to: string): Promise
   )
 }
 
-/** News of a recovery that could not be delivered within a day is no longer news. */
+/** Deletes ended incidents once everyone has heard of the recovery, or after a day of trying. */
 export async function forgetEnded(db: Sql): Promise<void> {
   await db.query(
     `delete from queue_hub_alert

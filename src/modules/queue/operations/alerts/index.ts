@@ -8,7 +8,7 @@ import { age } from "../wording"
 import { problems, stoppages, type Condition } from "./conditions"
 import { forgetEnded, listIncidents, noteDelivered, raise, trackIncidents } from "./incidents"
 import { deliver, FEED } from "./notify"
-import { sendRationed, type Letter } from "./ration"
+import { sendWithinLimit, type PendingAlert } from "./hourly-limit"
 
 export const ALERTS = { name: "alerts", every_seconds: 30 }
 
@@ -31,36 +31,41 @@ async function sendAlerts(engine: Engine): Promise<Progress> {
   const { settings, now } = await readState(engine)
   const conditions = await observe(engine, settings.alert_threshold)
   const recipients = [FEED, ...new Set(settings.alert_emails)]
-  const letters: Letter[] = []
+  const alerts: PendingAlert[] = []
   for (const incident of await listIncidents(db)) {
     const { key, told, recovery, first_seen_at, ended_at } = incident
     const incidents = [incident]
     if (ended_at && recovery) {
       const body = `This is over, ${age(first_seen_at, ended_at)} after it was noticed.`
-      const owed = recipients.filter((to) => told.includes(to))
-      letters.push(...owed.map((to) => ({ ...recovery, body, to, incidents })))
+      const unsent = recipients.filter((to) => told.includes(to))
+      alerts.push(...unsent.map((to) => ({ ...recovery, body, to, incidents })))
     }
-    const ripe = !ended_at && conditions.get(key)?.find(({ isRipe }) => isRipe(first_seen_at))
-    if (!ripe) continue
-    if (!recovery) await raise(db, incident, ripe)
-    const owed = recipients.filter((to) => !told.includes(to) && (to === FEED || ripe.emails))
-    letters.push(...owed.map((to) => ({ ...ripe, to, incidents })))
+    const due = !ended_at && conditions.get(key)?.find(({ isDue }) => isDue(first_seen_at))
+    if (!due) continue
+    if (!recovery) await raise(db, incident, due)
+    const unsent = recipients.filter((to) => !told.includes(to) && (to === FEED || due.emails))
+    alerts.push(...unsent.map((to) => ({ ...due, to, incidents })))
   }
 
-  const deliveries = await sendRationed(db, now, letters, async ({ to, incidents, ...message }) => {
-    const ids = incidents.map(({ id }) => id)
-    const key = `queue-hub-${hash("sha256", `${ids} ${!incidents[0].ended_at} ${to}`)}`
-    const delivery = await deliver(engine, to, message, key)
-    if (!delivery.error) await noteDelivered(db, ids, to)
-    return delivery
-  })
+  const deliveries = await sendWithinLimit(
+    db,
+    now,
+    alerts,
+    async ({ to, incidents, ...message }) => {
+      const ids = incidents.map(({ id }) => id)
+      const key = `queue-hub-${hash("sha256", `${ids} ${!incidents[0].ended_at} ${to}`)}`
+      const delivery = await deliver(engine, to, message, key)
+      if (!delivery.error) await noteDelivered(db, ids, to)
+      return delivery
+    },
+  )
   await forgetEnded(db)
   const failed = deliveries.find(({ error }) => error)
   if (failed) throw new Error(`An alert could not be sent by ${failed.channel}: ${failed.error}`)
   return { count: deliveries.length, finished: true }
 }
 
-/** What cannot be delivered is tried again at the next check. A copy tells nobody anything. */
+/** What cannot be delivered is tried again at the next check. A copy of the store sends no alerts. */
 export async function checkAlerts(engine: Engine): Promise<void> {
   if (!(await readState(engine)).silence) await inTurn(engine, ALERTS, () => sendAlerts(engine))
 }

@@ -10,13 +10,13 @@ import { notificationTables } from "../notification-tables"
 /** Stands for the admin's feed among recipients, as it does in the notification module. */
 export const FEED = ""
 export const TEMPLATE = "queue-hub-alert"
-const PATIENCE_MS = 15_000
+const TIMEOUT_MS = 15_000
 const MAX_TITLE_LENGTH = 150
 
 export interface Message {
   title: string
   body: string
-  /** Of the page in the hub that shows it. */
+  /** The path of the hub's page that shows it. */
   path: string
 }
 
@@ -75,7 +75,7 @@ export async function deliver(
     return fault
   }
   const error = await within(
-    PATIENCE_MS,
+    TIMEOUT_MS,
     attempt().catch((thrown) => captureError(thrown).failure.message),
     () => "The notification provider gave no answer in time.",
   )

@@ -4,14 +4,14 @@ import { renewLeases } from "./leases"
 import type { ClaimedJob } from "./verdict"
 
 /** A lease as it was granted; the setting may have changed since. */
-export interface Term {
+export interface LeaseTerm {
   since: number
   seconds: number
 }
 
 interface Held {
   execution: Execution
-  term: Term
+  term: LeaseTerm
 }
 
 /** The slots that one claim may fill. */
@@ -23,11 +23,11 @@ export interface Reservation {
 }
 
 /** The jobs whose leases this process holds, from claim to settlement, and its free slots. */
-export class Holdings {
+export class Slots {
   /** Set while a job that must run alone waits for this process to be idle. */
   soloWanted = false
   private readonly held = new Map<ClaimedJob, Held>()
-  /** Each with the jobs that are settled in its round trip, whose slots it takes over. */
+  /** The claims under way, each with the jobs settled in its round trip, whose slots it takes over. */
   private readonly reservations = new Map<Reservation, Set<ClaimedJob>>()
   private renewing = false
 
@@ -70,7 +70,7 @@ export class Holdings {
     this.reservations.delete(reservation)
   }
 
-  add(job: ClaimedJob, execution: Execution, term: Term): void {
+  add(job: ClaimedJob, execution: Execution, term: LeaseTerm): void {
     this.held.set(job, { execution, term })
   }
 

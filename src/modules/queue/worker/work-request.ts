@@ -2,39 +2,40 @@ import { randomUUID } from "node:crypto"
 import type { DrainOptions, DrainResult } from "../types"
 import type { Ending } from "./verdict"
 
-export interface DemandOptions extends DrainOptions {
-  /** The background worker's, which lasts until it is stopped. */
-  standing?: boolean
+export interface WorkRequestOptions extends DrainOptions {
+  /** Set for the background worker's request, which lasts until it is stopped. */
+  background?: boolean
+  /** Claims from a held queue too, to find out whether its remote is back. */
   past_hold?: boolean
 }
 
-/** A reason to claim jobs: the background worker, Process Now, a cron call or immediate mode. */
-export class Demand {
-  /** A person's request is a run of its own; other work is grouped by time. */
-  readonly stretch?: string
+/** A request to run jobs, from the background worker, Process Now, a cron call or immediate mode. */
+export class WorkRequest {
+  /** Makes a person's request a run of its own in Queue Logs. Other work is grouped by time. */
+  readonly runKey?: string
   /** Whether a claim might find something. */
-  hungry = true
+  mayFindJobs = true
   /** Whether its last claim filled every slot. */
   backlogged = false
-  /** What it still waits for: its claim, its jobs until they are settled, their hooks, probes. */
+  /** How many things must end before it is done: claims, unsettled jobs, hooks and probes. */
   open = 0
-  /** On a copy of the live database, which must run nothing. */
+  /** True on a copy of the live database, which must run nothing. */
   silenced = false
-  /** Jobs that a hold sent back. */
+  /** How many of its jobs went back unspent because their queue went on hold. */
   held = 0
-  /** Jobs whose handler chose to wait. */
+  /** How many times a handler chose to wait. */
   waited = 0
   private readonly result: DrainResult = { succeeded: 0, failed: 0, skipped: 0 }
   private readonly completion = Promise.withResolvers<DrainResult>()
   private readonly deadline: number
-  private unstarted: number
+  private startsLeft: number
   private ended = false
   private fault?: unknown
 
-  constructor(readonly options: DemandOptions) {
-    this.unstarted = options.limit ?? Infinity
+  constructor(readonly options: WorkRequestOptions) {
+    this.startsLeft = options.limit ?? Infinity
     this.deadline = performance.now() + (options.seconds ?? Infinity) * 1000
-    if (options.trigger === "manual") this.stretch = randomUUID()
+    if (options.trigger === "manual") this.runKey = randomUUID()
   }
 
   get done(): Promise<DrainResult> {
@@ -42,31 +43,31 @@ export class Demand {
   }
 
   /** How many more jobs it wants now. */
-  get appetite(): number {
-    const wants = this.hungry && !this.ended && !this.silenced
-    return wants && performance.now() < this.deadline ? this.unstarted : 0
+  get jobsWanted(): number {
+    const wants = this.mayFindJobs && !this.ended && !this.silenced
+    return wants && performance.now() < this.deadline ? this.startsLeft : 0
   }
 
   claiming(slots: number): void {
-    this.hungry = this.backlogged
+    this.mayFindJobs = this.backlogged
     this.open++
-    this.unstarted -= slots
+    this.startsLeft -= slots
   }
 
   claimed(slots: number, jobs: number): void {
     // Queues share the slots, so even a claim that fell short may have left more.
-    if (jobs > 0) this.hungry = true
+    if (jobs > 0) this.mayFindJobs = true
     this.backlogged = jobs === slots
     this.open += jobs - 1
-    this.unstarted += slots - jobs
+    this.startsLeft += slots - jobs
   }
 
   count({ outcome }: Ending): void {
     if (outcome === "waiting") {
       this.waited++
       // A wait is not counted against the limit, or a batch could end with nothing done.
-      this.unstarted++
-      this.hungry = true
+      this.startsLeft++
+      this.mayFindJobs = true
       return
     }
     if (outcome === "held") this.held++
@@ -82,7 +83,8 @@ export class Demand {
   }
 
   completeIfSatisfied(): boolean {
-    if (this.open > 0 || this.appetite > 0 || (this.options.standing && !this.ended)) return false
+    if (this.open > 0 || this.jobsWanted > 0 || (this.options.background && !this.ended))
+      return false
     if (this.fault) this.completion.reject(this.fault)
     else this.completion.resolve(this.result)
     return true
