@@ -1,4 +1,4 @@
-import type { Entity } from "../modules/sync/types"
+import type { Entity } from "../modules/sync/ledger/record"
 import type { HealthReason, Processed } from "./queue-api"
 
 /** Why this process runs no job: its database may be a copy of the live one. */

@@ -50,6 +50,8 @@ export interface Finding {
     currency_code: string | null
   } | null
   action: FindingAction | null
+  /** Its record is waiting to be sent, which will most likely put it right, so it raises no alert. */
+  pending?: true
 }
 
 export interface Tally {

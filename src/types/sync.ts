@@ -2,7 +2,8 @@
 import type { MappingKind, RemoteChoice } from "../connectors/contract"
 import type { StoreValue } from "../connectors/documents"
 import type { Failure } from "../modules/queue/types"
-import type { Billing, Entity, Mapping, RecordState, SyncKind } from "../modules/sync/types"
+import type { Entity, LedgerRecord, RecordState } from "../modules/sync/ledger/record"
+import type { Billing, Mapping, SyncKind } from "../modules/sync/types"
 
 export type { Billing, Entity, MappingKind, RecordState, RemoteChoice, StoreValue, SyncKind }
 
@@ -139,7 +140,7 @@ export interface MappingResponse {
   mapping: AdminMapping
 }
 
-export interface AdminRecord {
+export interface AdminRecord extends Pick<LedgerRecord, "reason" | "origin" | "link"> {
   id: string
   connection_id: string
   connection_name: string

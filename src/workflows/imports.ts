@@ -1,16 +1,9 @@
 import { registerImportCheck, sameAddressCheck } from "../flows/imports/checks"
 import { configureImport, startImport, waiveCheck } from "../flows/imports/control"
-import {
-  catchUp,
-  passHooks,
-  POLL_JOB,
-  pollPayload,
-  recheck,
-  runImportPoll,
-} from "../flows/imports/passes"
+import { catchUp, POLL_JOB, pollPayload, recheck, runImportPoll } from "../flows/imports/passes"
 import { readStart, type TypedStart } from "../flows/imports/start"
 import { registerTaskKind } from "../flows/batches"
-import { registerJobHooks, registerJobType } from "../modules/queue"
+import { registerJobType } from "../modules/queue"
 import { syncService } from "../modules/sync"
 import type { ImportSettings } from "../types/imports"
 import { singleStepWorkflow } from "./single-step"
@@ -22,7 +15,6 @@ interface Acted {
 
 registerTaskKind(catchUp)
 registerTaskKind(recheck)
-registerJobHooks(passHooks)
 registerImportCheck(sameAddressCheck)
 
 // It gives up early, since the next minute revives it and a long backoff would not.

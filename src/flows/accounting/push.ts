@@ -1,74 +1,77 @@
 import type { Bookkeeper, OrderBooks, RemoteRecord } from "../../connectors/contract"
 import type { Document } from "../../connectors/documents"
-import type { Entity, RecordDraft } from "../../modules/sync/types"
+import { type Entity, isLinked, type RecordRequest } from "../../modules/sync/ledger"
 import { cashOf } from "../books/cash"
 import { planBills } from "../books/plan"
-import { billDocument, cashDocument } from "../orders/document"
-import { accountingDrafts, billsOf, progressDrafts } from "../orders/requests"
+import { billsOf } from "../orders/bills"
+import { ofOrder, skipIfBookedElsewhere, type SyncedOrder, waitForOrder } from "../orders/of-order"
+import { ledgered } from "../orders/requests"
+import { type Attempt, GONE, type Outcome, requireCapability } from "../records/attempt"
 import { loaders } from "../records/loaders"
 import { send } from "../records/send"
-import { requireCapability, GONE, type Outcome, type Attempt, waitFor } from "../records/attempt"
-import { ofOrder, skipIfBookedElsewhere, type SyncedOrder, waitForOrder } from "../orders/of-order"
+import { waitFor } from "../records/wait"
+import { fulfillmentRequests } from "../shipments/requests"
+import { billDocument, cashDocument } from "./documents"
+import { type AccountingEntity, accountingRequests } from "./requests"
 
-export const syncPayment = ofOrder(async (attempt, synced) => {
-  const capture = cashOf(synced.order).find(({ id }) => id === attempt.record.local_id)
+export const pushPayment = ofOrder(async (attempt, synced) => {
+  const { record, remote, time_zone } = attempt
+  const capture = cashOf(synced.order).find(({ id }) => id === record.local_id)
   if (!capture) return GONE
   return (
-    skipIfBookedElsewhere(attempt, synced, capture) ??
-    book(
-      attempt,
-      synced,
-      attempt.remote.payments,
-      cashDocument(synced.order, capture, attempt.time_zone),
-    )
+    skipIfBookedElsewhere(attempt, synced, "sales", capture) ??
+    book(attempt, synced, remote.payments, cashDocument(synced.order, capture, time_zone))
   )
 })
 
-export const syncRefund = ofOrder(async (attempt, synced) => {
+export const pushRefund = ofOrder(async (attempt, synced) => {
+  const { record, remote, time_zone } = attempt
   const { order, parent } = synced
-  const refund = cashOf(order).find(({ id }) => id === attempt.record.local_id)
+  const refund = cashOf(order).find(({ id }) => id === record.local_id)
   if (!refund) return GONE
-  const elsewhere = skipIfBookedElsewhere(attempt, synced, refund)
+  const elsewhere = skipIfBookedElsewhere(attempt, synced, "refunds", refund)
   if (elsewhere) return elsewhere
-  // It may be the reason for a credit note, which only the order's job can plan.
-  const unplanned = planBills(order, billsOf(parent)).some(({ entity }) => entity === "credit")
-  if (unplanned) await waitForOrder(attempt, order, parent)
-  const drafts = accountingDrafts(attempt, order, parent)
+  // The refund may call for a credit note, which only the order's job can plan.
+  const lacksCredit = planBills(order, billsOf(parent)).some(({ entity }) => entity === "credit")
+  if (lacksCredit) await waitForOrder(attempt, order, parent)
   await waitFor(attempt, [
-    ...before(attempt, drafts, "payment"),
-    ...drafts.filter(({ entity }) => entity === "credit"),
+    ...earlier(attempt, synced, "payment"),
+    ...accountingRequests(attempt, { order, record: parent }, ["credit"]),
   ])
-  return book(
-    attempt,
-    synced,
-    attempt.remote.refunds,
-    cashDocument(order, refund, attempt.time_zone),
-  )
+  return book(attempt, synced, remote.refunds, cashDocument(order, refund, time_zone))
 })
 
-export const syncBill = ofOrder(async (attempt, synced) => {
+/** An invoice or a credit note. */
+export const pushBill = ofOrder(async (attempt, synced) => {
+  const { record, remote, time_zone } = attempt
   const { order, parent } = synced
-  const { entity, local_id } = attempt.record
-  const bill = billsOf(parent).find(({ id }) => id === local_id)
+  const bill = billsOf(parent).find(({ id }) => id === record.local_id)
   if (!bill) return GONE
-  // Some remotes invoice only the goods that they know have left.
-  const shipment = progressDrafts(attempt, order, [parent]).filter(
-    (draft) => draft.local_id === local_id && attempt.remote.shipments?.save,
-  )
+  // Some remotes invoice only the goods that they know have left. A shipment's bill has its id.
+  const shipments = remote.shipments?.save
+    ? fulfillmentRequests(attempt, ledgered(order, [parent]))
+    : []
   await waitFor(attempt, [
-    ...shipment,
-    ...before(attempt, accountingDrafts(attempt, order, parent), "invoice"),
+    ...shipments.filter(({ local_id }) => local_id === bill.id),
+    ...earlier(attempt, synced, "invoice"),
   ])
-  const bookkeeper = entity === "credit" ? attempt.remote.credits : attempt.remote.invoices
-  return book(attempt, synced, bookkeeper, billDocument(order, bill, attempt.time_zone))
+  const bookkeeper = record.entity === "credit" ? remote.credits : remote.invoices
+  return book(attempt, synced, bookkeeper, billDocument(order, bill, time_zone))
 })
 
-/** Those of one kind that come before the attempt's own record. */
-function before({ record }: Attempt, drafts: RecordDraft[], kind: Entity): RecordDraft[] {
-  const own = drafts.findIndex(
-    ({ entity, local_id }) => entity === record.entity && local_id === record.local_id,
-  )
-  return drafts.slice(0, Math.max(own, 0)).filter(({ entity }) => entity === kind)
+/** The order's documents of one kind that come before the attempt's own. */
+function earlier(
+  attempt: Attempt,
+  { order, parent }: SyncedOrder,
+  kind: AccountingEntity,
+): RecordRequest[] {
+  const { entity, local_id } = attempt.record
+  const all = accountingRequests(attempt, { order, record: parent }, [
+    kind,
+    entity as AccountingEntity,
+  ])
+  const own = all.findIndex((one) => one.entity === entity && one.local_id === local_id)
+  return all.slice(0, Math.max(own, 0)).filter((one) => one.entity === kind)
 }
 
 async function book<Sent extends Document>(
@@ -101,7 +104,7 @@ async function readBooks(
       record.entity === kind && record.sent ? (record.remote ?? []) : [],
     )
   const customer =
-    order.customer_id && !parent.linked
+    order.customer_id && !isLinked(parent)
       ? await loaders(sync).record.load({
           ...parent,
           entity: "customer",

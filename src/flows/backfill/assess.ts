@@ -1,17 +1,17 @@
 import type { RemoteRecord } from "../../connectors/contract"
 import type { OrderDocument } from "../../connectors/documents"
-import { isRefusal } from "../../modules/queue"
+import type { StoreOrder } from "../../medusa/types"
+import { isRefusal, type JobError } from "../../modules/queue"
+import { isLinked } from "../../modules/sync/ledger"
 import type { BackfillOutcome } from "../../types/reports"
 import { cashOf } from "../books/cash"
-import { linesOf } from "../books/sale"
-import { fulfilledOf, paymentMethod } from "../orders/document"
-import { checkCustomer } from "../customers/push"
-import { objectionTo } from "../orders/link"
-import { awaitsShipping } from "../orders/erased"
-import type { LedgeredOrder } from "../reports/orders"
-import { isAssumed, whyExcluded } from "../orders/scope"
-import { isOn, type Session } from "../connections/session"
-import type { StoreOrder } from "../../medusa/types"
+import type { Session } from "../connections/session"
+import { checkCustomer } from "../customers/match"
+import { paymentMethodValue } from "../mappings/store-values"
+import { planOrderLink } from "../orders/link"
+import { awaitsShipping, standingFulfillments } from "../orders/progress"
+import { EXCLUSIONS, scopeOf } from "../orders/scope"
+import type { LedgeredOrder } from "../records/entity"
 
 export interface Assessment {
   outcome: BackfillOutcome
@@ -19,31 +19,15 @@ export interface Assessment {
   remote?: RemoteRecord
 }
 
-const OVER = ["completed", "archived"]
+const causeOf = ({ cause, message }: JobError): string =>
+  typeof cause === "string" ? cause : message
 
 function whySkipped(session: Session, { order, record }: LedgeredOrder): string | undefined {
   if (record?.skipped_by) return "it was set to done by hand"
-  if (record?.remote && !isAssumed(session, record))
-    return record.linked ? "it is already linked" : "it was already sent"
-  if (!record && !order.checked_out) return "its checkout was never finished"
-  return whyExcluded(session, order, record)
-}
-
-/** A new order is released to the warehouse, so one that has left must be marked as shipped there. */
-function whyItMayShipAgain(session: Session, order: StoreOrder): string | undefined {
-  const { remote, connection } = session
-  if (!remote.shipments || order.status === "canceled") return undefined
-  const again = `so ${connection.name} would ship it again`
-  const units = fulfilledOf(order)
-  const fulfilled = (id: string): number => units[id] ?? 0
-  const goods = linesOf(order).filter(({ requires_shipping }) => requires_shipping)
-  if (OVER.includes(order.status) && goods.some(({ id, quantity }) => fulfilled(id) < quantity))
-    return `it is ${order.status} but not wholly fulfilled in the store, ${again}`
-  if (!goods.some(({ id }) => fulfilled(id))) return undefined
-  if (!remote.shipments.save) return `it has shipped and the connector cannot say so, ${again}`
-  return isOn(session, "fulfillment")
-    ? undefined
-    : `it has shipped and fulfillment sync is off, ${again}`
+  if (record?.remote && record.link !== "assumed")
+    return isLinked(record) ? "it is already linked" : "it was already sent"
+  const { exclusion } = scopeOf(session, order, record)
+  return exclusion ? EXCLUSIONS[exclusion] : undefined
 }
 
 /** The cause of the first failure that sending it would meet, as far as reading can tell. */
@@ -61,12 +45,13 @@ async function whyItWouldFail(
       await Promise.all(items.map(({ product }) => mapper.mapped("sku", product)))
       await checkCustomer(session, order.customer_id)
       await remote.orders?.check?.(document)
-      for (const { method } of cash) await mapper.mapped("payment_method", paymentMethod(method))
+      for (const { method } of cash)
+        await mapper.mapped("payment_method", paymentMethodValue(method))
     })
     return undefined
   } catch (error) {
     if (!isRefusal(error)) throw error
-    return typeof error.cause === "string" ? error.cause : error.message
+    return causeOf(error)
   }
 }
 
@@ -77,45 +62,30 @@ export async function assess(
   document: OrderDocument,
 ): Promise<Assessment> {
   const { order } = ledgered
-  const { name } = session.connection
   const skipped = whySkipped(session, ledgered)
   if (skipped) return { outcome: "skip", reason: skipped }
 
-  const { id, reference, external_id } = document
-  const found = (await session.remote.orders?.find?.({ id, reference, external_id })) ?? []
-  const own = found.find((one) => one.external_id === external_id)
-  if (own)
+  const link = await planOrderLink(session, order, document, null)
+  const { remote } = link
+  if (link.action === "ask") return { outcome: "refuse", reason: causeOf(link.problem), remote }
+  if (link.action === "adopt")
+    return { outcome: "link", reason: `${session.connection.name} has it already`, remote }
+  if (link.action === "save_again")
     return {
       outcome: "link",
       reason: "it was sent before, and what is missing is sent now",
-      remote: own,
+      remote,
     }
-  const [remote, other] = found
-  if (other)
-    return { outcome: "refuse", reason: `${name} has several orders with its reference`, remote }
-  if (remote) {
-    const objection = objectionTo(session.connection, document, remote)
-    if (objection) return { outcome: "refuse", reason: objection.cause, remote }
-    // Linking it would cancel an order that is live there.
-    if (order.status === "canceled" && !remote.inactive)
-      return {
-        outcome: "refuse",
-        reason: `it is cancelled in the store, and not in ${name}`,
-        remote,
-      }
-    return { outcome: "link", reason: `${name} has it already`, remote }
-  }
 
   if (order.status === "canceled" && !cashOf(order).length)
     return { outcome: "skip", reason: "it was cancelled before any payment" }
-  const refusal =
-    whyItMayShipAgain(session, order) ?? (await whyItWouldFail(session, order, document))
+  const refusal = await whyItWouldFail(session, order, document)
   if (refusal) return { outcome: "refuse", reason: refusal }
-  return { outcome: "create", reason: whatIsLeft(order) }
+  return { outcome: "create", reason: describeProgress(order) }
 }
 
-function whatIsLeft(order: StoreOrder): string {
+function describeProgress(order: StoreOrder): string {
   if (order.status === "canceled") return "it is cancelled, and was paid"
-  if (!Object.keys(fulfilledOf(order)).length) return "it has not shipped"
+  if (!standingFulfillments(order).length) return "it has not shipped"
   return "it has shipped, in whole or in part, and is marked so"
 }

@@ -1,13 +1,16 @@
 import type { MedusaContainer } from "@medusajs/framework/types"
 import { invalid } from "../../modules/queue/validate"
 import type { Backfill, BackfillBody, Finding, Period } from "../../types/reports"
-import { dispatch } from "../changes/detect"
+import { dispatch } from "../records/dispatch"
 import { orderDocument } from "../orders/document"
-import { draftsInFull } from "../orders/requests"
+import { requestInFull } from "../orders/requests"
 import { findReport, remoteOf, type ReportQuery, saveFindings } from "../reports/findings"
-import { countOrders, type LedgeredOrder, nextOrders, type Place } from "../reports/orders"
+import { countOrders, type OrderPlace } from "../../medusa/read/periods"
+import type { LedgeredOrder } from "../records/entity"
+import { isOn } from "../records/registry"
+import { nextOrders } from "../reports/orders"
 import { describePeriod, periodOf } from "../reports/period"
-import { isOn, openSession, type Session, sessionFor } from "../connections/session"
+import { openSession, type Session, sessionFor } from "../connections/session"
 import { type BulkTask, startTask, type TaskKind } from "../batches"
 import { assess } from "./assess"
 
@@ -46,10 +49,10 @@ async function findingOf(
 async function send(session: Session, orders: LedgeredOrder[], findings: Finding[]): Promise<void> {
   const due = orders.filter((_, index) => ["create", "link"].includes(findings[index].outcome))
   // Each job looks for its order once more before it creates it.
-  await dispatch(session, await draftsInFull(session, due), { bulk: true })
+  await dispatch(session, await requestInFull(session, due), { bulk: true })
 }
 
-export const backfill: Omit<TaskKind<Period, Place>, "name" | "label"> = {
+export const backfill: Omit<TaskKind<Period, OrderPlace>, "name" | "label"> = {
   title: ({ kind, params }, { name }) =>
     `${kind === DRY_RUN ? "Dry run: backfill" : "Backfill"} "${name}" for ${describePeriod(params)}`,
 

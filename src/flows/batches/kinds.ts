@@ -1,6 +1,6 @@
 import type { MedusaContainer } from "@medusajs/framework/types"
 import { z } from "@medusajs/framework/zod"
-import { enqueueJob, type JobContext, type JobOptions, registerJobType } from "../../modules/queue"
+import { enqueueJob, type JobContext, JobWaiting, registerJobType } from "../../modules/queue"
 import { invalid } from "../../modules/queue/validate"
 import { syncService } from "../../modules/sync"
 import type { TaskRow } from "../../modules/sync/tasks"
@@ -11,8 +11,7 @@ export interface BatchContext<Params, Cursor> extends Omit<JobContext, "payload"
   connection: Connection
 }
 
-/** `run_at` and `after` are those of the next batch's job. */
-export interface BatchResult<Cursor> extends Pick<JobOptions, "run_at" | "after"> {
+export interface BatchResult<Cursor> {
   cursor?: Cursor | null
   /** These and `progress` are added to the task's. */
   counts?: Record<string, number>
@@ -27,8 +26,8 @@ export interface TaskKind<Params = unknown, Cursor = unknown> {
   /** Unless it is more urgent than the jobs that a batch enqueues, the next batch runs after them. */
   priority?: number
   title(task: TaskRow<Params, Cursor>, connection: Connection): string
-  /** Does one batch, from the task's cursor. After a crash it is called again with that cursor. */
-  step(context: BatchContext<Params, Cursor>): Promise<BatchResult<Cursor>>
+  /** Does one batch, from the task's cursor. After a crash or a wait it is called again with that cursor. */
+  step(context: BatchContext<Params, Cursor>): Promise<BatchResult<Cursor> | JobWaiting>
 }
 
 const DEFAULT_PRIORITY = 50
@@ -58,11 +57,10 @@ export function registerTaskKind<Params, Cursor>(kind: TaskKind<Params, Cursor>)
   })
 }
 
-export function chainBatch(container: MedusaContainer, options: JobOptions = {}) {
+export function chainBatch(container: MedusaContainer) {
   return async (task: TaskRow, transaction: object): Promise<string> => {
     const { id, kind, batch, bulk, title, connection_id } = task
     const job = {
-      ...options,
       type: kind,
       payload: { task_id: id, batch },
       queue: connection_id,
@@ -87,8 +85,9 @@ async function runBatch({
   const kind = kindNamed(task.kind)
   const connection = await sync.getConnection(task.connection_id)
   const result = await kind.step({ ...context, task, connection })
+  if (JobWaiting.is(result)) return result
 
-  const { cursor = task.cursor, progress = 0, total = task.total, done, run_at, after } = result
+  const { cursor = task.cursor, progress = 0, total = task.total, done } = result
   const counts = { ...task.counts }
   for (const [name, count] of Object.entries(result.counts ?? {}))
     counts[name] = (counts[name] ?? 0) + count
@@ -103,7 +102,7 @@ async function runBatch({
   await sync.tasks.updateIfCurrent(
     task,
     { ...changes, title: kind.title({ ...task, ...changes }, connection) },
-    chainBatch(context.container, { run_at, after }),
+    chainBatch(context.container),
   )
   return result.counts
 }

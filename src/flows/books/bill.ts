@@ -2,7 +2,7 @@ import type { Amounts, BillDocument, Line } from "../../connectors/documents"
 import { clamp, type Currency, type Decimal, sum } from "./money"
 import { type Part, roundParts, type Value, valueOf } from "./parts"
 
-export interface BillDraft {
+export interface UnroundedBill {
   id: string
   entity: "invoice" | "credit"
   reason: BillDocument["reason"]
@@ -11,7 +11,7 @@ export interface BillDraft {
 }
 
 /** An invoice or credit note, with the exact parts from which its lines were rounded. */
-export interface Bill extends BillDraft, Amounts {
+export interface Bill extends UnroundedBill, Amounts {
   lines: Line[]
 }
 
@@ -34,16 +34,16 @@ export function exactly(bills: Bill[]): Value {
   }
 }
 
-const billsTheSale = ({ reason }: BillDraft): boolean =>
+const billsTheSale = ({ reason }: UnroundedBill): boolean =>
   reason === "shipment" || reason === "correction"
 
-/** Rounds a draft, given the bills before it. */
-export function roundBill(currency: Currency, draft: BillDraft, earlier: Bill[]): Bill {
-  const exact = valueOf(draft.parts)
-  const sign = draft.entity === "invoice" ? 1 : -1
+/** Rounds a bill, given those before it. */
+export function roundBill(currency: Currency, bill: UnroundedBill, earlier: Bill[]): Bill {
+  const exact = valueOf(bill.parts)
+  const sign = bill.entity === "invoice" ? 1 : -1
   // Bills of the sale are rounded as a running total, so that they end at the order's own. Any
   // other is rounded by itself, as the refund for it will be.
-  const series = billsTheSale(draft) ? earlier.filter(billsTheSale) : []
+  const series = billsTheSale(bill) ? earlier.filter(billsTheSale) : []
   const [before, bookedBefore] = [exactly(series), booked(series)]
   const step = (field: keyof Value): Decimal =>
     currency
@@ -53,7 +53,7 @@ export function roundBill(currency: Currency, draft: BillDraft, earlier: Bill[])
 
   let gross = exact.gross.isZero() ? exact.gross : clamp(step("gross"), 0, Infinity)
   let tax = step("tax")
-  if (draft.entity === "credit") {
+  if (bill.entity === "credit") {
     const left = booked(earlier)
     gross = clamp(gross, 0, left.gross)
     const share = gross.lt(currency.round(exact.gross).minus(currency.unit))
@@ -62,5 +62,5 @@ export function roundBill(currency: Currency, draft: BillDraft, earlier: Bill[])
     tax = clamp(tax, gross.minus(left.gross.minus(left.tax)), left.tax)
   }
   tax = exact.tax.isZero() ? exact.tax : clamp(tax, 0, gross)
-  return { ...draft, ...roundParts(currency, draft.parts, { gross, tax }) }
+  return { ...bill, ...roundParts(currency, bill.parts, { gross, tax }) }
 }

@@ -1,5 +1,5 @@
 import type { Quantities, StoreLine, StoreOrder } from "../../medusa/types"
-import { type Bill, type BillDraft, booked, exactly, roundBill } from "./bill"
+import { type Bill, type UnroundedBill, booked, exactly, roundBill } from "./bill"
 import { allowancesOf, cashOf, keptAt, netCash } from "./cash"
 import { clamp, Currency, type Decimal, decimal, sum } from "./money"
 import { type Part, partOf, spread, taxGroup, valueOf } from "./parts"
@@ -18,7 +18,7 @@ interface Books {
 export function planBills(order: StoreOrder, already: Bill[]): Bill[] {
   const books = { order, currency: new Currency(order.currency_code), bills: [...already] }
   for (const step of [shipments, corrections, credits, settlement]) {
-    for (const draft of step(books)) books.bills.push(roundBill(books.currency, draft, books.bills))
+    for (const due of step(books)) books.bills.push(roundBill(books.currency, due, books.bills))
   }
   return books.bills.slice(already.length)
 }
@@ -70,7 +70,7 @@ function quantityOn(bills: Bill[], line: StoreLine): number {
 const isNew = ({ bills }: Books, id: string): boolean => !bills.some((bill) => bill.id === id)
 const nextId = ({ order, bills }: Books): string => `${order.id}-${bills.length + 1}`
 
-function* shipments(books: Books): Generator<BillDraft> {
+function* shipments(books: Books): Generator<UnroundedBill> {
   const { order, bills } = books
   for (const { id, created_at, quantities } of shipped(order)) {
     if (!isNew(books, id)) continue
@@ -93,7 +93,7 @@ function negated(part: Part): Part {
 }
 
 /** Whatever changed after invoicing: a price, a discount, a tax, shipping added or removed. */
-function* corrections(books: Books): Generator<BillDraft> {
+function* corrections(books: Books): Generator<UnroundedBill> {
   const { order, currency, bills } = books
   const returns = bills.filter(({ reason }) => reason === "return")
   const signed = [
@@ -124,14 +124,14 @@ function* corrections(books: Books): Generator<BillDraft> {
     })
     .filter(({ gross }) => !currency.round(gross).isZero())
 
-  const draft = { reason: "correction", created_at: order.updated_at } as const
+  const common = { reason: "correction", created_at: order.updated_at } as const
   const added = differences.filter(({ quantity }) => quantity > 0)
-  if (added.length) yield { ...draft, id: nextId(books), entity: "invoice", parts: added }
+  if (added.length) yield { ...common, id: nextId(books), entity: "invoice", parts: added }
   const removed = differences.filter(({ quantity }) => quantity < 0).map(negated)
-  if (removed.length) yield { ...draft, id: nextId(books), entity: "credit", parts: removed }
+  if (removed.length) yield { ...common, id: nextId(books), entity: "credit", parts: removed }
 }
 
-function* credits(books: Books): Generator<BillDraft> {
+function* credits(books: Books): Generator<UnroundedBill> {
   const { order, currency, bills } = books
   const returns = order.receipts.map(({ id, created_at, quantities }) => {
     const lines = linesOf(order).filter((line) => quantities[line.id] > 0)
@@ -142,18 +142,18 @@ function* credits(books: Books): Generator<BillDraft> {
     return { id, created_at, reason: "goodwill" as const, parts: spread("Goodwill", amount, basis) }
   })
 
-  for (const draft of [...returns, ...goodwill].sort((a, b) =>
+  for (const due of [...returns, ...goodwill].sort((a, b) =>
     a.created_at.localeCompare(b.created_at),
   )) {
     // One that the invoices so far do not cover waits for the next.
-    const covered = currency.round(exactly(bills).gross.minus(valueOf(draft.parts).gross)).gte(0)
-    if (!isNew(books, draft.id) || !bills.length || !(covered || fullyBilled(order))) continue
-    yield { ...draft, entity: "credit", created_at: latest([draft, bills[0]]) }
+    const covered = currency.round(exactly(bills).gross.minus(valueOf(due.parts).gross)).gte(0)
+    if (!isNew(books, due.id) || !bills.length || !(covered || fullyBilled(order))) continue
+    yield { ...due, entity: "credit", created_at: latest([due, bills[0]]) }
   }
 }
 
 /** Once the store counts the order as settled, the books are brought to what the bank has. */
-function* settlement(books: Books): Generator<BillDraft> {
+function* settlement(books: Books): Generator<UnroundedBill> {
   const { order, currency, bills } = books
   if (!fullyBilled(order) || linesOf(order).some(({ returning }) => returning > 0)) return
   const kept = order.status === "canceled" ? [] : keptAt(order)

@@ -3,9 +3,9 @@ import type { MedusaContainer } from "@medusajs/framework/types"
 import { ContainerRegistrationKeys } from "@medusajs/framework/utils"
 import DataLoader from "dataloader"
 import { syncService } from "../../modules/sync"
-import { DETECTORS } from "./detect"
-import { hasStarted, openSessions } from "../connections/session"
-import { SOURCES, type SourceTable, targetsOf } from "../../medusa/read/changes"
+import { entityNamed } from "../records/registry"
+import { openStartedSessions } from "../connections/session"
+import { type Source, SOURCES, type SourceTable, targetsOf } from "../../medusa/read/changes"
 
 interface Change {
   container: MedusaContainer
@@ -14,13 +14,13 @@ interface Change {
   placed: boolean
 }
 
-/** One change fires several events, which this is long enough to gather. */
+/** One change fires several events. This is long enough to gather them into one batch. */
 const GATHER_MS = 10
 
 const changes = new DataLoader<Change, void>(
   async (batch) => {
     const { container } = batch[0]
-    // Never the store's concern: the sweep finds what is lost here.
+    // A failure here must not reach the store. The sweep finds whatever is lost.
     await enqueueChanges(container, batch).catch((error) =>
       container
         .resolve(ContainerRegistrationKeys.LOGGER)
@@ -52,19 +52,18 @@ export function rowSubscriber(
 }
 
 async function enqueueChanges(container: MedusaContainer, batch: readonly Change[]): Promise<void> {
-  const sessions = (await openSessions(container)).filter(hasStarted)
+  const sessions = await openStartedSessions(container)
   if (!sessions.length) return
   const placed = new Set(batch.filter((change) => change.placed).map(({ id }) => id))
-  const targets = { order: new Set<string>(), customer: new Set<string>(), item: new Set<string>() }
+  const changed = new Map<Source["target"], Set<string>>()
   for (const source of SOURCES) {
     const rows = batch.filter(({ table }) => table === source.table).map(({ id }) => id)
     if (!rows.length) continue
-    for (const id of await targetsOf(syncService(container).db, source, rows))
-      targets[source.target].add(id)
+    const ids = await targetsOf(syncService(container).db, source, rows)
+    if (ids.length)
+      changed.set(source.target, new Set([...(changed.get(source.target) ?? []), ...ids]))
   }
-  for (const session of sessions) {
-    for (const [target, ids] of Object.entries(targets)) {
-      if (ids.size) await DETECTORS[target as keyof typeof targets](session, [...ids], { placed })
-    }
-  }
+  for (const session of sessions)
+    for (const [entity, ids] of changed)
+      await entityNamed(entity).detect?.(session, [...ids], { placed })
 }

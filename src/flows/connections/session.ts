@@ -13,7 +13,7 @@ import {
   zoneOf,
 } from "../../modules/queue"
 import { type SyncModuleService, syncService } from "../../modules/sync"
-import type { Connection, SyncKind } from "../../modules/sync/types"
+import type { Connection } from "../../modules/sync/types"
 import { storeLookups } from "../../medusa/read/lookups"
 import { Mapper } from "../mappings/mapper"
 import { Redactor } from "./redactor"
@@ -46,9 +46,10 @@ export interface SessionOptions {
   retry?: boolean
 }
 
+/** What a process keeps of a connection from one attempt to the next. */
 interface Kept {
-  /** Its sealed secrets differ after every edit. */
-  of: Pick<Connection, "secrets" | "updated_at">
+  /** Tells which edit of the connection this is for: the sealed secrets differ after every edit. */
+  edit: Pick<Connection, "secrets" | "updated_at">
   config: Record<string, unknown>
   redactor: Redactor
   memory: Map<string, unknown>
@@ -60,16 +61,16 @@ const kept = new LRUCache<string, Kept>({ max: 100 })
 
 function keep(sync: SyncModuleService, connection: Connection): Kept {
   const known = kept.get(connection.id)
-  if (known?.of.secrets === connection.secrets) return known
+  if (known?.edit.secrets === connection.secrets) return known
   const secrets = sync.secrets.open(connection.secrets)
   const opened: Kept = {
-    of: connection,
+    edit: connection,
     config: { ...connection.config, ...secrets },
     redactor: new Redactor(Object.values(secrets)),
     memory: new Map(),
     cache: new LRUCache({ max: 20_000, ttl: LOOKUP_TTL_MS }),
   }
-  if (!known || known.of.updated_at <= connection.updated_at) kept.set(connection.id, opened)
+  if (!known || known.edit.updated_at <= connection.updated_at) kept.set(connection.id, opened)
   return opened
 }
 
@@ -172,23 +173,11 @@ export function refuse(error: unknown): never {
   throw new MedusaError(MedusaError.Types.NOT_ALLOWED, remedy ? `${message}. ${remedy}` : message)
 }
 
-export function canDo(remote: Remote): Record<SyncKind, boolean> {
-  const { orders, customers, refunds, credits, shipments, statuses, stock } = remote
-  return {
-    order: !!orders,
-    customer: !!customers,
-    refund: !!(orders && (refunds || credits)),
-    fulfillment: !!(orders && shipments),
-    inventory: !!stock,
-    status: !!(orders && statuses),
-    import: !!remote.source,
-  }
-}
-
-export function isOn({ remote, connection }: Session, kind: SyncKind): boolean {
-  return canDo(remote)[kind] && connection.switches[kind] !== false
-}
-
 export function hasStarted({ connection }: Session): boolean {
   return connection.start_date <= new Date()
+}
+
+/** Those whose start date has come. */
+export async function openStartedSessions(container: MedusaContainer): Promise<Session[]> {
+  return (await openSessions(container)).filter(hasStarted)
 }

@@ -2,33 +2,29 @@ import type { MedusaContainer } from "@medusajs/framework/types"
 import { webUrl } from "../../connectors/text"
 import { queueService } from "../../modules/queue"
 import { Scrubber } from "../../modules/queue/operations/scrubber"
+import { anonymous } from "../../medusa/read/erased"
+import { readOrders } from "../../medusa/read/orders"
+import {
+  findDeletedCustomers,
+  findPerson,
+  type Person,
+  readOwnEmails,
+  readTerms,
+} from "../../medusa/read/people"
 import { type SyncModuleService, syncService } from "../../modules/sync"
-import { mayHaveArrived } from "../../modules/sync/ledger"
-import type { LedgerRecord } from "../../modules/sync/types"
+import { type LedgerRecord, mayHaveArrived } from "../../modules/sync/ledger"
 import type { Erasure, RemoteToErase } from "../../types/operations"
-import { DETECTORS } from "../changes/detect"
+import { openStartedSessions } from "../connections/session"
 import { forgetHeldOrders } from "../imports/erasure"
 import { forgetContacts } from "../imports/imported"
-import { RECORD_JOB_TYPES, relationOf } from "../records/jobs"
-import { hasStarted, openSessions } from "../connections/session"
-import { readOrders } from "../../medusa/read/orders"
-import { anonymous } from "../../medusa/read/erased"
-import { findPerson, type Person, readOwnEmails, readTerms } from "../../medusa/read/people"
-import { awaitsShipping } from "../orders/erased"
+import { detectOrders } from "../orders/detect"
+import { awaitsShipping } from "../orders/progress"
+import { relationOf } from "../records/jobs"
+import { entityNamed, recordJobTypes } from "../records/registry"
 
-/** An attempt that was running at the erasure writes its log when it ends, which it has by then. */
+/** An attempt that was running at the erasure writes its log when it ends. By this time it has ended. */
 const LAST_PASS_AFTER = "6 min"
 const BATCH_SIZE = 200
-const HOLDS_PERSONAL_DATA = [
-  "customer",
-  "order",
-  "payment",
-  "invoice",
-  "credit",
-  "refund",
-  "fulfillment",
-  "import",
-]
 
 function recordsOf({ ledger }: SyncModuleService, ids: string[]): Promise<LedgerRecord[]> {
   return ledger
@@ -52,7 +48,7 @@ async function forget(sync: SyncModuleService, person: Person, actor: string): P
 async function blankDocuments(sync: SyncModuleService, ids: string[]): Promise<void> {
   await forgetContacts(sync.db, ids)
   for (const { id } of await recordsOf(sync, ids)) {
-    await sync.ledger.rewrite(id, ({ entity, sent, intent, bills, remote }) =>
+    await sync.ledger.counterpart.redact(id, ({ entity, sent, intent, bills, remote }) =>
       entity === "customer"
         ? // Some remotes number a customer by name.
           { sent: null, intent: null, remote: remote && { ...remote, number: undefined } }
@@ -66,7 +62,7 @@ async function scrub(container: MedusaContainer, ids: string[], emails: string[]
   const sync = syncService(container)
   const [records, terms] = await Promise.all([recordsOf(sync, ids), readTerms(sync.db, ids)])
   const scrubber = new Scrubber({ emails, terms })
-  // Another's failure can quote them too.
+  // The failure of someone else's record can quote them too.
   const others = await sync.ledger.records().whereRaw(
     `(state in ('pending', 'failed') or skip_reason is not null) and exists (
         select from unnest(?::text[]) s where strpos(lower(concat(error, skip_reason)), s) > 0)`,
@@ -74,7 +70,7 @@ async function scrub(container: MedusaContainer, ids: string[], emails: string[]
   )
   const quoting = others.filter(({ error, skip_reason }) => scrubber.mentions([error, skip_reason]))
   for (const { id } of [...records, ...quoting].filter((one) => one.error || one.skip_reason)) {
-    await sync.ledger.rewrite(id, ({ error, skip_reason }) => ({
+    await sync.ledger.counterpart.redact(id, ({ error, skip_reason }) => ({
       error: error && scrubber.failure(error),
       skip_reason: skip_reason && scrubber.text(skip_reason),
     }))
@@ -84,7 +80,7 @@ async function scrub(container: MedusaContainer, ids: string[], emails: string[]
     relation_ids,
     emails,
     terms,
-    impersonal_types: RECORD_JOB_TYPES,
+    impersonal_types: recordJobTypes(),
   })
   await sync.db.query(
     "update queue_hub_erasure set passes = passes + 1, passed_at = queue_hub_now() where id = any(?)",
@@ -94,16 +90,14 @@ async function scrub(container: MedusaContainer, ids: string[], emails: string[]
 }
 
 /** Makes a problem of each order that awaits shipping. */
-async function review(container: MedusaContainer, ids: string[]): Promise<void> {
-  for (const session of (await openSessions(container)).filter(hasStarted)) {
-    await DETECTORS.order(session, ids)
-  }
+async function reportUnshipped(container: MedusaContainer, ids: string[]): Promise<void> {
+  for (const session of await openStartedSessions(container)) await detectOrders(session, ids)
 }
 
 async function remoteRecords(sync: SyncModuleService, ids: string[]): Promise<RemoteToErase[]> {
   const names = new Map((await sync.allConnections()).map(({ id, name }) => [id, name]))
   return (await recordsOf(sync, ids))
-    .filter(({ entity }) => HOLDS_PERSONAL_DATA.includes(entity))
+    .filter(({ entity }) => entityNamed(entity).isPersonal)
     .filter(mayHaveArrived)
     .map(({ connection_id, entity, local_id, remote }) => ({
       connection_id,
@@ -131,7 +125,7 @@ export async function eraseByEmail(
     ...held,
   ])
   const jobs = await scrub(container, [...(await forget(sync, person, actor)), ...held], [email])
-  await review(container, person.order_ids)
+  await reportUnshipped(container, person.order_ids)
   const unshipped = (await readOrders(sync.db, person.order_ids)).filter(
     (order) => !order.is_draft && awaitsShipping(order),
   )
@@ -153,11 +147,7 @@ export async function finishErasures(container: MedusaContainer): Promise<void> 
   const idsOf = async (query: string): Promise<string[]> =>
     (await sync.db.query<{ id: string }>(`${query} limit ${BATCH_SIZE}`)).map(({ id }) => id)
 
-  // A workflow that fails restores its customer, hence the minute.
-  const deleted = await idsOf(`select id from customer c
-    where exists (select from queue_hub_connection) and updated_at > now() - interval '30 days'
-      and deleted_at between (select min(created_at) from queue_hub_connection) and queue_hub_now() - interval '1 min'
-      and not exists (select from queue_hub_erasure where id = c.id and created_at >= c.deleted_at)`)
+  const deleted = await findDeletedCustomers(sync.db, BATCH_SIZE)
   if (deleted.length) await forgetCustomers(container, deleted)
 
   for (;;) {
@@ -166,7 +156,7 @@ export async function finishErasures(container: MedusaContainer): Promise<void> 
     )
     if (!fresh.length) break
     await blankDocuments(sync, fresh)
-    await review(container, fresh)
+    await reportUnshipped(container, fresh)
     await scrub(container, fresh, await readOwnEmails(sync.db, fresh))
   }
   const settled = await idsOf(`select id from queue_hub_erasure

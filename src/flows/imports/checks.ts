@@ -5,7 +5,6 @@ import { processWide } from "../../modules/queue/process-wide"
 import type { ImportSettings } from "../../types/imports"
 import { problem } from "../common/problem"
 import { type Attempt } from "../records/attempt"
-import { noteOf } from "./note"
 
 export interface ImportCheck {
   name: string
@@ -44,8 +43,9 @@ export function stopUnlessWaived(
   reason: string | undefined,
   remedy = `Correct the order in ${connection.name}, or waive the check for it.`,
 ): void {
-  if (!reason || noteOf(record).waived?.includes(name)) return
+  if (!reason || record.notes.waived_checks?.includes(name)) return
   throw problem(`Order #${record.reference} was stopped: ${reason}`, {
+    code: "check_failed",
     cause: `the check "${label}" failed`,
     remedy,
     fix: { type: "waive", check: name },
@@ -60,7 +60,7 @@ export async function runChecks(
 ): Promise<void> {
   const { id, name, connector } = attempt.connection
   const context = { order, open, connection: { id, name, connector }, container: attempt.container }
-  const { waived = [] } = noteOf(attempt.record)
+  const waived = attempt.record.notes.waived_checks ?? []
   for (const check of listChecks(settings)) {
     if (check.enabled && !waived.includes(check.name))
       stopUnlessWaived(attempt, check, await check.check(context))

@@ -3,17 +3,16 @@ import { findConnector } from "../../connectors/registry"
 import type { ImportStart } from "../../connectors/source"
 import { queueService } from "../../modules/queue"
 import { invalid } from "../../modules/queue/validate"
-import { type SyncModuleService, syncService } from "../../modules/sync"
+import { syncService } from "../../modules/sync"
 import type { TaskFilter } from "../../modules/sync/tasks"
-import { type Connection, type LedgerRecord, RECORD_STATES } from "../../modules/sync/types"
+import { type LedgerRecord, RECORD_STATES } from "../../modules/sync/ledger"
+import type { Connection } from "../../modules/sync/types"
 import type { AdminImport, ImportSettings } from "../../types/imports"
-import { retryRecords } from "../records/actions"
-import { revive } from "../records/job-hooks"
-import { SOURCES } from "../../medusa/read/changes"
+import { retryRecords, reviveRecords } from "../records/actions"
+import { hasSalesChannel, hasStockLocation } from "../../medusa/read/places"
 import { type BulkTask, cancelTask, listTasks, resumeTask, startTask } from "../batches"
 import { listChecks } from "./checks"
 import { haltedBy } from "./halt"
-import { type Note, noteOf } from "./note"
 import { catchUp, type PassParams, recheck } from "./passes"
 import { readImport, saveSettings, saveStart } from "./state"
 
@@ -58,13 +57,12 @@ export async function configureImport(
   const sync = syncService(container)
   const connection = await sourceNamed(container, connection_id)
   const { settings } = await readImport(sync.db, connection)
-  for (const [field, table] of [
-    ["sales_channel_id", "sales_channel"],
-    ["location_id", "stock_location"],
+  for (const [field, exists] of [
+    ["sales_channel_id", hasSalesChannel],
+    ["location_id", hasStockLocation],
   ] as const) {
     const id = changes[field]
-    const query = `select from ${table} where id = ? and deleted_at is null`
-    if (id && !(await sync.db.query(query, [id])).length)
+    if (id && !(await exists(container, id)))
       throw invalid(`Invalid request: ${field}: the store has no "${id}"`)
   }
   const names = listChecks(settings).map(({ name }) => name)
@@ -76,22 +74,13 @@ export async function configureImport(
     ...changes,
     checks: { ...settings.checks, ...changes.checks },
   })
-  if (changes.forward && !settings.forward) await sweepAgain(sync)
+  // The other connections' sweeps have passed over orders that are now theirs to send.
+  if (changes.forward && !settings.forward) await sync.markAllScopesChanged()
   if (changes.on_failure === "hold" && (await haltedBy(sync, connection_id, settings)))
     await release(container, connection_id, actor)
 }
 
-/** The sweeps have passed over orders that are now theirs, as when a connection's own scope grows. */
-async function sweepAgain(sync: SyncModuleService): Promise<void> {
-  const tables = SOURCES.map(({ table }) => table)
-  const edited = await sync.db.query<{ id: string }>(
-    "update queue_hub_connection set updated_at = ? returning id",
-    [new Date()],
-  )
-  for (const { id } of edited) await sync.rewind(id, tables)
-}
-
-/** Gives whatever waits for a failed order a job that does not. */
+/** Replaces each job that waits for a failed order with one that does not wait. */
 async function release(
   container: MedusaContainer,
   connection_id: string,
@@ -109,8 +98,8 @@ async function release(
     filter: { ids, status: ["pending"] },
     actor,
   })
-  // On the track of the pages that follow, which then cannot overtake them.
-  await revive(container, records, { bulk: tasks.length > 0 })
+  // As bulk work while a pass runs, like the pages that follow, which then cannot overtake them.
+  await reviveRecords(container, records, { bulk: tasks.length > 0 })
   for (const { id } of tasks) await resumeTask(container, id, actor)
 }
 
@@ -123,10 +112,10 @@ export async function waiveCheck(
   const fix = Object(record.error?.details?.fix)
   if (fix.type !== "waive" || fix.check !== check)
     throw invalid(`The check "${check}" has not stopped this record`)
-  await syncService(container).ledger.rewrite(record.id, (present) => {
-    const note = noteOf(present)
-    return { sent: { ...note, waived: [...(note.waived ?? []), check] } satisfies Note }
-  })
+  await syncService(container).ledger.counterpart.amendNotes(record.id, (notes) => ({
+    ...notes,
+    waived_checks: [...(notes.waived_checks ?? []), check],
+  }))
   await retryRecords(container, [record], actor)
 }
 

@@ -1,5 +1,5 @@
 import type { SyncModuleService } from "../../modules/sync"
-import type { LedgerRecord } from "../../modules/sync/types"
+import type { LedgerRecord } from "../../modules/sync/ledger"
 import type { ImportSettings } from "../../types/imports"
 
 export const hasFailed = (record: LedgerRecord | undefined): boolean =>

@@ -1,14 +1,15 @@
 import type { SourceOrder } from "../../connectors/source"
 import { captureError } from "../../modules/queue"
 import { Currency } from "../books/money"
-import { DETECTORS } from "../changes/detect"
-import { hasStarted, openSessions } from "../connections/session"
+import { wasErasedSince } from "../../medusa/read/people"
+import { detectOrders } from "../orders/detect"
+import { waitFor } from "../records/wait"
+import { openStartedSessions } from "../connections/session"
 import { problem } from "../common/problem"
-import { requireCapability, type Outcome, type Attempt, waitFor } from "../records/attempt"
-import { BUYER_ERASED, buyerDigest, wasErasedSince } from "./erasure"
+import { requireCapability, type Outcome, type Attempt, skipped } from "../records/attempt"
+import { BUYER_WAS_ERASED, buyerDigest } from "./erasure"
 import { haltedBy, hasFailed } from "./halt"
 import { findImported, type ImportedOrder } from "./imported"
-import { type Note, noteOf } from "./note"
 import { isOpen, type Plan, planImport, REFUNDED_GOODS } from "./plan"
 import { type ImportState, readImport } from "./state"
 import { applyPlan } from "./store/apply"
@@ -25,7 +26,7 @@ export async function importOrder(attempt: Attempt): Promise<Outcome> {
   } catch (error) {
     // The queue's hook tells the record too, but by then the next order may have started.
     if (state.settings.on_failure === "halt")
-      await sync.ledger.fail([record.id], captureError(error).failure, false)
+      await sync.ledger.state.failForNow([record.id], captureError(error).failure)
     throw error
   }
 }
@@ -34,47 +35,56 @@ async function bringIn(attempt: Attempt, state: ImportState): Promise<Outcome> {
   const { sync, connection, record } = attempt
   const { seen } = record
   const key = { shop: state.shop, source_id: record.local_id, connection_id: connection.id }
-  if (noteOf(record).erased) return { seen, skip: BUYER_ERASED }
+  const { counterpart } = sync.ledger
+  const { waived_checks, buyer_erased } = record.notes
+  if (buyer_erased) return { ...BUYER_WAS_ERASED, seen }
   const known = await findImported(sync.db, key)
-  if (known?.taken) return { seen, skip: "Another connection to this shop has imported it" }
-  if (known && !known.status) return { seen, skip: "Its order was deleted from the store" }
+  if (known?.taken)
+    return {
+      ...skipped("imported_elsewhere", "Another connection to this shop has imported it"),
+      seen,
+    }
+  if (known && !known.status)
+    return { ...skipped("gone_from_store", "Its order was deleted from the store"), seen }
 
   const order = await requireCapability(attempt, attempt.remote.source).read(record.local_id)
   if (!order) return vanished(attempt, known)
   const remote = { id: order.id, number: order.number, url: order.url }
-  const { waived } = noteOf(record)
   if (!known) {
     if (order.email && (await wasErasedSince(sync.db, order.email, order.created_at))) {
-      await sync.ledger.advance(record, { sent: { erased: true } satisfies Note })
-      return { seen, skip: BUYER_ERASED }
+      await counterpart.takeNotes(record, { buyer_erased: true })
+      return { ...BUYER_WAS_ERASED, seen }
     }
-    const buyer = order.email ? buyerDigest(record, order.email) : undefined
-    await sync.ledger.advance(record, { remote, sent: { waived, buyer } satisfies Note })
+    const buyer_digest = order.email ? buyerDigest(record, order.email) : undefined
+    await counterpart.takeNotes(record, { waived_checks, buyer_digest }, remote)
   }
 
   const plan = await planImport(attempt, state, order, known)
   const order_id = isOverruled(attempt, plan)
     ? known!.order_id
     : await applyPlan(attempt, key, plan)
-  await sync.ledger.advance(record, {
+  await counterpart.acceptPull(record, {
     order_id,
     remote,
     // That waiver was for the refunds so far, not for the next.
-    sent: { waived: waived?.filter((name) => name !== REFUNDED_GOODS.name) } satisfies Note,
+    notes: { waived_checks: waived_checks?.filter((name) => name !== REFUNDED_GOODS.name) },
     amount: new Currency(order.currency_code).format(order.total),
     currency_code: order.currency_code.toLowerCase(),
-    synced_at: new Date(),
   })
   if (state.settings.forward) await forward(attempt, order_id, order, state)
   return { seen: order.version }
 }
 
-/** Without a version, it gets a job again as soon as the shop lists it. */
+/** Its version is forgotten, so that it gets a job again as soon as the shop lists it again. */
 async function vanished(attempt: Attempt, known: ImportedOrder | undefined): Promise<Outcome> {
   const { sync, record, connection } = attempt
-  if (!known) return { seen: null, skip: `It is no longer an order in ${connection.name}` }
+  if (!known)
+    return {
+      ...skipped("gone_from_remote", `It is no longer an order in ${connection.name}`),
+      seen: null,
+    }
   if (known.status !== "pending") return { seen: null }
-  await sync.ledger.update([record.id], { seen: null })
+  await sync.ledger.state.forgetSeen(record.id)
   throw problem(`Order #${record.reference} is open here, but gone from ${connection.name}`, {
     cause: "an open order is gone from its shop",
     remedy: "Restore it there, or cancel it in the store and retry.",
@@ -103,6 +113,6 @@ async function forward(
   { started_at }: ImportState,
 ): Promise<void> {
   const bulk = !!started_at && new Date(order.updated_at) < started_at
-  for (const session of (await openSessions(container)).filter(hasStarted))
-    await DETECTORS.order(session, [order_id], { bulk })
+  for (const session of await openStartedSessions(container))
+    await detectOrders(session, [order_id], { bulk })
 }

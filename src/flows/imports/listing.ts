@@ -1,7 +1,8 @@
 import type { ImportStart, SourceEntry, SourcePage } from "../../connectors/source"
 import { JobError } from "../../modules/queue"
-import type { RecordDraft } from "../../modules/sync/types"
-import { changed, dispatch } from "../changes/detect"
+import { readOpenImportRecords } from "../../medusa/read/order-lookups"
+import type { RecordRequest } from "../../modules/sync/ledger"
+import { dispatch, onlyChanged } from "../records/dispatch"
 import { enqueueRecords } from "../records/jobs"
 import type { Session } from "../connections/session"
 import type { ImportState } from "./state"
@@ -26,18 +27,19 @@ export async function importPage(
   const start = state.start ?? {}
   const limit = state.settings.page_size
   const page = await redactor.guard(() => source.list({ cursor, start: from, limit }))
-  const drafts = page.orders.map(({ id, number, version }): RecordDraft => ({
+  const requests = page.orders.map(({ id, number, version }): RecordRequest => ({
     connection_id: connection.id,
     entity: "import",
+    origin: "remote",
     local_id: id,
     reference: number,
     seen: version,
   }))
-  const records = await sync.ledger.find(drafts)
-  // An order that has come once is kept up, wherever the start has moved to since.
-  const wanted = drafts.filter((_, i) => records[i] || isAfter(start, page.orders[i]))
-  const due = changed(wanted, records)
-  const opened = due.length ? await sync.ledger.open(due) : []
+  const records = await sync.ledger.find(requests)
+  // An order that was imported once stays up to date, wherever the start has moved to since.
+  const wanted = requests.filter((_, i) => records[i] || isAfter(start, page.orders[i]))
+  const due = onlyChanged(wanted, records)
+  const opened = due.length ? await sync.ledger.state.open(due) : []
   // The ledger gives them back in another order than the shop's.
   const turns = due.map(({ local_id }) => local_id)
   opened.sort((a, b) => turns.indexOf(a.local_id) - turns.indexOf(b.local_id))
@@ -49,15 +51,9 @@ export async function importPage(
 export async function revisitOpenOrders(session: Session): Promise<void> {
   const { sync, connection } = session
   for (let after = ""; ;) {
-    const drafts = await sync.db.query<RecordDraft & { id: string }>(
-      `select r.id, r.connection_id, r.entity, r.local_id from queue_hub_record r
-      join "order" o on o.id = r.order_id and o.status = 'pending' and o.deleted_at is null
-      where r.connection_id = ? and r.entity = 'import' and r.state = 'synced' and r.id > ?
-      order by r.id limit 500`,
-      [connection.id, after],
-    )
-    if (!drafts.length) return
-    await dispatch(session, drafts, { bulk: true })
-    after = drafts[drafts.length - 1].id
+    const records = await readOpenImportRecords(sync.db, connection.id, after)
+    if (!records.length) return
+    await dispatch(session, records, { bulk: true })
+    after = records[records.length - 1].id
   }
 }

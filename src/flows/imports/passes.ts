@@ -1,18 +1,13 @@
 import { z } from "@medusajs/framework/zod"
 import { findConnector } from "../../connectors/registry"
 import type { ImportStart } from "../../connectors/source"
-import {
-  AWAITED_WAS_SKIPPED,
-  enqueueJob,
-  type JobContext,
-  type JobHooks,
-  queueService,
-} from "../../modules/queue"
+import { enqueueJob, type JobContext, JobWaiting } from "../../modules/queue"
 import { syncService } from "../../modules/sync"
 import type { Connection } from "../../modules/sync/types"
 import { enqueueRecords } from "../records/jobs"
 import { loaders } from "../records/loaders"
-import { isOn, openSession, type Session } from "../connections/session"
+import { openSession, type Session } from "../connections/session"
+import { isOn } from "../records/registry"
 import {
   type BatchContext,
   type BatchResult,
@@ -55,14 +50,16 @@ const nameOf = ({ connector, name }: Connection): string =>
 async function step(
   { task, connection, container, ...context }: BatchContext<PassParams, PassCursor>,
   finish: (session: Session, cursor: unknown) => Promise<unknown>,
-): Promise<BatchResult<PassCursor>> {
+): Promise<BatchResult<PassCursor> | JobWaiting> {
   const session = openSession(container, connection, context)
   const state = await readImport(session.sync.db, connection)
   const { started_at, ...from } = task.params
   if (state.started_at?.toISOString() !== started_at) return { done: true }
-  if (!isOn(session, "import")) return { run_at: new Date(Date.now() + SWITCHED_OFF_WAIT_MS) }
+  if (!isOn(session, "import"))
+    return new JobWaiting({ run_at: new Date(Date.now() + SWITCHED_OFF_WAIT_MS) })
   const blocker = await haltedBy(session.sync, connection.id, state.settings)
-  if (blocker) return { after: await enqueueRecords(container, [blocker], { revive: false }) }
+  if (blocker)
+    return new JobWaiting({ after: await enqueueRecords(container, [blocker], { revive: false }) })
 
   const page = await importPage(session, state, task.cursor?.at ?? null, { bulk: true, from })
   const { orders, cursor, done, remaining, enqueued } = page
@@ -92,19 +89,6 @@ export const recheck: TaskKind<PassParams, PassCursor> = {
   label: "Import recheck",
   title: titleOf("Recheck the orders of"),
   step: (batch) => step(batch, revisitOpenOrders),
-}
-
-/** Setting the order that halted it to done is one way to deal with it. */
-export const passHooks: JobHooks = {
-  types: [catchUp.name, recheck.name],
-  async failed({ job, error, container }) {
-    if (error.cause !== AWAITED_WAS_SKIPPED) return
-    await queueService(container).act({
-      action: "retry",
-      filter: { ids: [job.id] },
-      actor: "system",
-    })
-  },
 }
 
 /** Part of the sweep. */

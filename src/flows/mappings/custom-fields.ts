@@ -1,4 +1,5 @@
 import type { MedusaContainer } from "@medusajs/framework/types"
+import { isDeepStrictEqual } from "node:util"
 import type {
   BillDocument,
   CashDocument,
@@ -9,9 +10,12 @@ import type {
   StatusDocument,
   StockDocument,
 } from "../../connectors/documents"
+import { readTermsIfErased } from "../../medusa/read/people"
 import { processWide } from "../../modules/queue/process-wide"
-import { isErasedOrder } from "../../medusa/read/erased"
-import type { Attempt } from "../records/attempt"
+import { Scrubber } from "../../modules/queue/operations/scrubber"
+import type { SyncModuleService } from "../../modules/sync"
+import type { LedgerRecord } from "../../modules/sync/ledger"
+import type { Connection } from "../../modules/sync/types"
 
 interface Documents {
   order: OrderDocument
@@ -48,22 +52,43 @@ export function registerCustomFields<Entity extends keyof Documents>(
   return () => void hooks.delete(registered)
 }
 
+export interface Customized<Sent> {
+  document: Sent
+  /** Whether it belongs to an order whose customer was erased. */
+  erased: boolean
+}
+
+interface Context {
+  container: MedusaContainer
+  sync: SyncModuleService
+  connection: Connection
+  record: LedgerRecord
+}
+
+/** The store still has an erased person's data, so a hook can have read it there. */
+function withoutPersonalFields(fields: object, terms: string[]): object {
+  const scrubber = new Scrubber({ emails: terms.filter((term) => term.includes("@")), terms })
+  const isImpersonal = ([, value]: [string, unknown]): boolean =>
+    isDeepStrictEqual(scrubber.json(value), value)
+  return Object.fromEntries(Object.entries(fields).filter(isImpersonal))
+}
+
 export async function withCustomFields<Sent extends Document>(
-  attempt: Attempt,
+  { container, sync, connection: { id, name, connector }, record }: Context,
   document: Sent,
-): Promise<Sent> {
-  const { id, name, connector } = attempt.connection
-  const context = { document, connection: { id, name, connector }, container: attempt.container }
-  const { order_id } = attempt.record
-  // A hook could read from the store what was erased here.
-  if (hooks.size && order_id && (await isErasedOrder(attempt.sync.db, order_id))) return document
-  const custom_fields = {}
-  for (const { entity, hook } of hooks) {
-    if (entity === attempt.record.entity)
-      Object.assign(custom_fields, await (hook as CustomFieldsHook<Sent>)(context))
-  }
+): Promise<Customized<Sent>> {
+  const own = [...hooks].filter(({ entity }) => entity === record.entity)
+  if (!own.length) return { document, erased: false }
+  const context = { document, connection: { id, name, connector }, container }
+  const given = {}
+  for (const { hook } of own) Object.assign(given, await (hook as CustomFieldsHook<Sent>)(context))
+
   // Through JSON, so that the first delivery is the same as one from the ledger.
-  return Object.keys(custom_fields).length
-    ? { ...document, custom_fields: JSON.parse(JSON.stringify(custom_fields)) }
-    : document
+  const fields = JSON.parse(JSON.stringify(given))
+  const terms = record.order_id ? await readTermsIfErased(sync.db, record.order_id) : undefined
+  const custom_fields = terms ? withoutPersonalFields(fields, terms) : fields
+  return {
+    document: Object.keys(given).length ? { ...document, custom_fields } : document,
+    erased: !!terms,
+  }
 }

@@ -1,149 +1,102 @@
 import { upperCaseFirst } from "@medusajs/framework/utils"
-import { mayHaveArrived } from "../../modules/sync/ledger"
-import type { Bill } from "../books/bill"
-import { planBills } from "../books/plan"
-import { changed, dispatch } from "../changes/detect"
-import { orderDocument, orderEssence } from "./document"
-import {
-  accountingDrafts,
-  billsOf,
-  draftOf,
-  orderDigest,
-  type PlannedBill,
-  progressDrafts,
-  saleDigest,
-} from "./requests"
-import { awaitsShipping, unshippedProblem } from "./erased"
-import { loaders } from "../records/loaders"
-import { isAssumed, isOurs, mustLink, ORDERS_OFF, whyExcluded } from "./scope"
-import { isSent, send } from "../records/send"
-import { isOn } from "../connections/session"
-import { reportLaterChange } from "../records/skipping"
+import { orderRowExists } from "../../medusa/read/order-lookups"
 import type { StoreOrder } from "../../medusa/types"
+import { isLinked, mayHaveArrived } from "../../modules/sync/ledger"
 import { problem } from "../common/problem"
-import { requireCapability, GONE, type Outcome, type Attempt } from "../records/attempt"
-import { ensureCustomer } from "../customers/push"
-import { UNANNOUNCED } from "../shipments/push"
-import { ORDER_SKIPPED } from "./of-order"
-import { linkByReference } from "./link"
-import { carriesCancellation } from "../statuses/push"
+import { ensureCustomer } from "../customers/ensure"
+import { type Attempt, GONE, type Outcome, requireCapability, skipped } from "../records/attempt"
+import { reportLaterChange } from "../records/later-change"
+import { loaders } from "../records/loaders"
+import { entityNamed, isOn } from "../records/registry"
+import { heldBySwitch } from "../records/run"
+import { isSent, send } from "../records/send"
+import { decideSkip } from "../records/skipping"
+import { assignBills, billsOf, freezeDueBills } from "./bills"
+import { orderDocument, orderEssence } from "./document"
+import { erasedBeforeShipping } from "./erased"
+import { dispatchFollowers } from "./followers"
+import { linkIfRemoteHasIt } from "./link"
+import { awaitsShipping } from "./progress"
+import { sendsCancellationAsStatus } from "./remote-status"
+import { orderDigest, saleDigest } from "./requests"
+import { EXCLUSIONS, scopeOf } from "./scope"
 
-export async function syncOrder(attempt: Attempt): Promise<Outcome> {
+export async function pushOrder(attempt: Attempt): Promise<Outcome> {
   const { record, sync } = attempt
   const orders = requireCapability(attempt, attempt.remote.orders)
   const order = await loaders(sync).order.load(record.local_id)
-  if (!order) return vanished(attempt)
-  if (order.is_draft) return GONE
-  const excluded = whyExcluded(attempt, order, record)
-  if (excluded) return { seen: null, skip: upperCaseFirst(excluded) }
+  if (!order) return endVanishedOrder(attempt)
+  const { exclusion, mustLink } = scopeOf(attempt, order, record)
+  if (exclusion === "draft") return GONE
+  if (exclusion)
+    return { ...skipped("out_of_scope", upperCaseFirst(EXCLUSIONS[exclusion])), seen: null }
   const document = orderDocument(order, attempt.time_zone)
-  const { synced_at, intent } = record
+  const [isFirstSync, hadIntent] = [!record.synced_at, !!record.intent]
 
-  if (!record.skipped_by && !mustLink(attempt, order, record)) await allowCreation(attempt, order)
-  await linkByReference(attempt, order, document)
-  if (order.erased && !record.sent && !record.linked && awaitsShipping(order)) {
-    throw unshippedProblem(attempt, order, false)
-  }
-  if (record.linked && record.handover && !record.sent) {
-    // Medusa does not note when an order was completed: if it is by now, that counts as of old.
-    await planBooks(attempt, { ...order, updated_at: order.created_at })
+  if (!record.skipped_by && !mustLink) await allowCreation(attempt, order)
+  await linkIfRemoteHasIt(attempt, order, document)
+  if (order.erased && !record.sent && !isLinked(record) && awaitsShipping(order))
+    throw erasedBeforeShipping(attempt, order, false)
+  if (isLinked(record) && record.handover && !record.sent) {
+    // Medusa does not note when an order was completed. One that is complete when it is linked is
+    // taken to have been so from the start, which leaves its bills to the remote.
+    await freezeDueBills(attempt, { ...order, updated_at: order.created_at })
   }
 
-  let skip: string | undefined
+  let outcome: Outcome = {}
   if (record.skipped_by) {
-    if (await hasChangedSinceSkip(attempt, order)) await reportLaterChange(attempt)
+    await reportEditAfterSkip(attempt, order)
   } else if (isOn(attempt, "order") || !record.sent) {
     // A linked order has its customer in the remote already.
-    const customer = record.linked ? null : await ensureCustomer(attempt, order.customer_id)
+    const customer = isLinked(record) ? null : await ensureCustomer(attempt, order.customer_id)
     await send(attempt, document, {
       essence: orderEssence,
       save: (write) => orders.save({ ...write, customer }),
     })
   } else if (!(await isSent(attempt, document, orderEssence))) {
-    skip = ORDERS_OFF
+    outcome = heldBySwitch("order")
   }
-  await planBooks(attempt, order)
-  // The remote may have shipped an order that it had before we knew its id.
-  await dispatchFollowers(attempt, order, !synced_at && (record.linked || !!intent))
-  return { seen: orderDigest(order), skip }
+  await freezeDueBills(attempt, order)
+  await dispatchFollowers(attempt, order, {
+    foundLate: isFirstSync && (isLinked(record) || hadIntent),
+  })
+  return { ...outcome, seen: orderDigest(order) }
 }
 
 /** Medusa deletes the order of a checkout that fails, even after its payment was authorized. */
-async function vanished({ record, sync, connection: { name } }: Attempt): Promise<Outcome> {
-  const isThere = mayHaveArrived(record) && !record.linked
-  const softDeleted = await sync.db.query('select from "order" where id = ?', [record.local_id])
-  if (!isThere || softDeleted.length) return GONE
+async function endVanishedOrder({
+  record,
+  container,
+  connection: { name },
+}: Attempt): Promise<Outcome> {
+  const wasSent = mayHaveArrived(record) && !isLinked(record)
+  // An order that a person deleted keeps its row.
+  if (!wasSent || (await orderRowExists(container, record.local_id))) return GONE
   throw problem(`Order #${record.reference} was sent to ${name}, and then its checkout failed`, {
+    code: "checkout_undone",
     cause: "the checkout failed after the order was sent",
     remedy: `The store no longer has this order. Cancel it in ${name} and reverse any payment for it there, then skip this.`,
   })
 }
 
+/** For an order that is ours to create. A remote that was only assumed to have it now gets it. */
 async function allowCreation(attempt: Attempt, order: StoreOrder): Promise<void> {
-  const { record, sync } = attempt
-  if (!record.linked && record.link_only) await sync.ledger.advance(record, { link_only: false })
-  if (!isAssumed(attempt, record)) return
-  const unlinked = { link_only: false, linked: false, remote: null, sent: null, synced_at: null }
-  const bills = billsOf(record).map((bill) =>
-    assign({ ...attempt, record: { ...record, ...unlinked } }, order, bill),
-  )
-  await sync.ledger.advance(record, { ...unlinked, bills, intent: null })
+  const { record } = attempt
+  const { counterpart } = attempt.sync.ledger
+  if (isLinked(record) && record.link !== "assumed") return
+  if (record.must_link) await counterpart.allowCreation([record])
+  if (record.link !== "assumed") return
+  const asUnlinked = { ...attempt, record: { ...record, link: null } }
+  await counterpart.unlink(record, assignBills(asUnlinked, order, billsOf(record)))
 }
 
-async function hasChangedSinceSkip(attempt: Attempt, order: StoreOrder): Promise<boolean> {
+/** Only an edit of the sale counts. Payments go on, and so does a cancellation that is sent as a status. */
+async function reportEditAfterSkip(attempt: Attempt, order: StoreOrder): Promise<void> {
+  const { record } = attempt
   const isAsSkipped = (canceled?: boolean): boolean =>
-    !!attempt.record.skipped_seen?.startsWith(saleDigest(order, canceled))
-  return !isAsSkipped() && !(isAsSkipped(false) && (await carriesCancellation(attempt)))
-}
-
-/** Says whose the bill is to send. */
-function assign(attempt: Attempt, order: StoreOrder, bill: Bill): PlannedBill {
-  const { record, remote, connection } = attempt
-  const invoicing = connection.billing === "store" && (isOn(attempt, "order") || !record.linked)
-  const takes = bill.entity === "invoice" ? remote.invoices && invoicing : remote.credits
-  const elsewhere = !takes || Number(bill.total) === 0 || !isOurs(attempt, order, record, bill)
-  return { ...bill, elsewhere }
-}
-
-/** Freezes the invoices and credit notes that have come due. Each then gets a job of its own. */
-async function planBooks(attempt: Attempt, order: StoreOrder): Promise<void> {
-  const { record, sync } = attempt
-  const planned = planBills(order, billsOf(record)).map((bill) => assign(attempt, order, bill))
-  if (planned.length) await sync.ledger.advance(record, { bills: [...record.bills, ...planned] })
-}
-
-async function dispatchFollowers(
-  attempt: Attempt,
-  order: StoreOrder,
-  arrivesLate: boolean,
-): Promise<void> {
-  const { record, sync, connection } = attempt
-  const accounting = accountingDrafts(attempt, order, record)
-  if (
-    arrivesLate &&
-    !order.fulfillments.length &&
-    isOn(attempt, "fulfillment") &&
-    attempt.remote.shipments?.list
-  ) {
-    await dispatch(attempt, [draftOf(attempt, order, "remote_shipments")])
-  }
-  if (
-    !accounting.length &&
-    !order.fulfillments.length &&
-    !progressDrafts(attempt, order, [record]).length
-  )
-    return
-
-  const records = await sync.ledger.ofOrders(connection.id, [order.id])
-  const missing = changed([...accounting, ...progressDrafts(attempt, order, records)], records)
-  const held = records.filter(
-    ({ skip_reason, skipped_by, error }) =>
-      !skipped_by && (skip_reason === ORDER_SKIPPED || error?.cause === UNANNOUNCED),
-  )
-  // Never bulk work: until the remote knows that the goods have left, its warehouse may pick them.
-  const due = Object.groupBy([...missing, ...held], ({ entity }) =>
-    entity === "fulfillment" ? "shipments" : "rest",
-  )
-  await dispatch(attempt, due.shipments ?? [], { bulk: false })
-  await dispatch(attempt, due.rest ?? [])
+    !!record.skipped_seen?.startsWith(saleDigest(order, canceled))
+  const hasChanged =
+    !isAsSkipped() && !(isAsSkipped(false) && (await sendsCancellationAsStatus(attempt)))
+  if (decideSkip(record, entityNamed("order").skipCovers, hasChanged) === "report")
+    await reportLaterChange(attempt)
 }

@@ -1,10 +1,10 @@
 import type { ListedEntity } from "../../connectors/listing"
-import type { LedgerRecord } from "../../modules/sync/types"
+import type { LedgerRecord } from "../../modules/sync/ledger"
+import { cashEntity } from "../accounting/documents"
 import { cashOf } from "../books/cash"
 import { saleOf } from "../books/sale"
-import { cashEntity, fulfilledOf } from "../orders/document"
-import { awaitsShipping } from "../orders/erased"
-import type { LedgeredOrder } from "../reports/orders"
+import { awaitsShipping, standingFulfillments } from "../orders/progress"
+import type { LedgeredOrder } from "../records/entity"
 
 /** An order, a payment or a refund as the store has it. */
 export interface Entry {
@@ -33,6 +33,6 @@ export function entriesOf({ order, record, records }: LedgeredOrder): Entry[] {
     }
   })
   const canceled = status === "canceled"
-  const unshipped = awaitsShipping(order) && !Object.keys(fulfilledOf(order)).length
+  const unshipped = awaitsShipping(order) && !standingFulfillments(order).length
   return [{ entity: "order", id, created_at, amount, canceled, unshipped, record }, ...cash]
 }

@@ -2,9 +2,10 @@ import type { MedusaContainer } from "@medusajs/framework/types"
 import { invalid } from "../../modules/queue/validate"
 import type { Period, ReconcileBody, Reconciliation, Total } from "../../types/reports"
 import { findReport, type ReportQuery, saveFindings } from "../reports/findings"
-import { countOrders, nextOrders, type OrderSet, type Place } from "../reports/orders"
+import { countOrders, type OrderPlace, type OrderSet } from "../../medusa/read/periods"
+import { nextOrders } from "../reports/orders"
 import { describePeriod, periodOf } from "../reports/period"
-import { isTracked } from "../orders/scope"
+import { scopeOf } from "../orders/scope"
 import { openSession, sessionFor } from "../connections/session"
 import { type BulkTask, startTask, type TaskKind } from "../batches"
 import { findingsOf } from "./judge"
@@ -18,7 +19,7 @@ const PAGE_SIZE = 100
 
 interface Cursor {
   set: OrderSet
-  after: Place | null
+  after: OrderPlace | null
   totals: Total[]
   compared_with: Reconciliation["compared_with"]
 }
@@ -31,7 +32,7 @@ export const reconciliation: Omit<TaskKind<Period, Cursor>, "name" | "label"> = 
     const { params: period } = task
     const cursor = task.cursor as Cursor
     const { orders, last } = await nextOrders(session, cursor.set, period, cursor.after, PAGE_SIZE)
-    const ours = orders.filter(({ order, record }) => isTracked(session, order, record))
+    const ours = orders.filter(({ order, record }) => record || !scopeOf(session, order).exclusion)
     const totals = new Totals(cursor.totals)
     const paired = await session.redactor.guard(() => pairWithRemote(session, ours))
     const findings = paired.flatMap((one) => {
@@ -49,7 +50,7 @@ export const reconciliation: Omit<TaskKind<Period, Cursor>, "name" | "label"> = 
   },
 }
 
-/** One that a person asks for only reads, and is waited for, so it keeps to no off-peak window. */
+/** Only the nightly one is bulk work. A person waits for any other, so it ignores the off-peak window. */
 export async function startReconciliation(
   container: MedusaContainer,
   { connection_id, from, to, actor }: ReconcileBody & { connection_id: string; actor: string },

@@ -3,21 +3,19 @@ import type { ListedRecord } from "../../connectors/listing"
 import type { Difference, Finding, FindingAction, Period } from "../../types/reports"
 import { remoteOf } from "../reports/findings"
 import { isIn } from "../reports/period"
-import { isOurs, mustLink } from "../orders/scope"
-import { isOn, type Session } from "../connections/session"
+import { HANDOVER_OF, isOurs, scopeOf } from "../orders/scope"
+import type { Session } from "../connections/session"
+import { entityNamed, isOn } from "../records/registry"
 import { whyNotResend } from "./resend"
 import type { Entry } from "./entries"
 import { isCanceledThere, isLike, isSameAmount, type Pair, type PairedOrder } from "./pair"
 
 type Verdict = [outcome: Difference, reason: string, action: FindingAction | null]
 
-/** It will most likely be put right by itself, so it raises no alert. */
-export const ON_ITS_WAY = "it is waiting to be sent"
-
 /** Why the ledger has not brought the remote up to date, if it knows that it has not. */
 function whyBehind({ record }: Entry): string | undefined {
   if (record?.state === "failed") return "it failed, and is among the problems"
-  if (record?.state === "pending") return ON_ITS_WAY
+  if (record?.state === "pending") return "it is waiting to be sent"
   return record?.skipped_by ? "it was set to done by hand" : undefined
 }
 
@@ -32,14 +30,11 @@ function judgeAbsent(session: Session, paired: PairedOrder, entry: Entry): Verdi
   if (behind) return [record?.skipped_by ? "skipped" : "missing", behind, "sync"]
   if (record?.state === "skipped")
     return ["skipped", record.skip_reason?.toLowerCase() ?? "it was skipped", "sync"]
-  const kind = entity === "refund" ? "refund" : "order"
+  const { kind } = entityNamed(entity).jobType
   if (!isOn(session, kind)) return ["skipped", `${kind} sync is off`, null]
   const { order, record: parent } = paired
-  const type = entity === "refund" ? "refund" : "capture"
-  const isEarlier =
-    entity === "order"
-      ? mustLink(session, order, parent)
-      : !isOurs(session, order, parent, { created_at: entry.created_at, type })
+  const scope = scopeOf(session, order, parent)
+  const isEarlier = entity === "order" ? scope.mustLink : !isOurs(scope, HANDOVER_OF[entity], entry)
   // A backfill leaves a linked order alone, unless the remote was only taken to know it.
   const action = parent?.remote && !session.remote.orders?.uses_store_ids ? null : "backfill"
   if (isEarlier) return ["skipped", "it is from before the start date", action]
@@ -71,7 +66,8 @@ function judge(session: Session, paired: PairedOrder, pair: Pair): Verdict | und
   const reason = howDifferent(session, paired.order.currency_code, entry, held)
   if (!reason) return undefined
   const behind = whyBehind(entry)
-  if (behind) return ["different", behind === ON_ITS_WAY ? behind : `${reason}; ${behind}`, "sync"]
+  const isPending = entry.record?.state === "pending"
+  if (behind) return ["different", isPending ? behind : `${reason}; ${behind}`, "sync"]
   return ["different", reason, session.remote.list ? "correct" : "sync"]
 }
 
@@ -99,6 +95,7 @@ export function findingsOf(session: Session, period: Period, paired: PairedOrder
       record_id: entry?.record?.id ?? null,
       remote: held ? remoteOf(held) : gone ? remoteOf({ id: gone.id, number: gone.number }) : null,
       action,
+      ...(action === "sync" && entry?.record?.state === "pending" && { pending: true }),
     }
   }
 

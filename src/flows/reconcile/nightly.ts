@@ -5,10 +5,10 @@ import { counted } from "../../modules/queue/operations/wording"
 import { syncService } from "../../modules/sync"
 import type { Period } from "../../types/reports"
 import { describePeriod } from "../reports/period"
-import { isOn, openSessions } from "../connections/session"
+import { openSessions } from "../connections/session"
+import { isOn } from "../records/registry"
 import { cancelTask, listTasks } from "../batches"
 import { RECONCILE, RECONCILE_NIGHTLY, startReconciliation } from "."
-import { ON_ITS_WAY } from "./judge"
 
 const RECENT_DAYS = 7
 const ACTOR = "the nightly reconciliation"
@@ -60,10 +60,10 @@ export async function listDifferences(container: MedusaContainer): Promise<Probl
       order by created_at desc limit 1
     ) latest
     join queue_hub_finding f on f.task_id = latest.id
-    where data ->> 'outcome' <> 'skipped' and data ->> 'reason' <> :waiting
+    where data ->> 'outcome' <> 'skipped' and data -> 'pending' is null
       and data ->> 'date' between nightly.params ->> 'from' and nightly.params ->> 'to'
     group by 1, 2, 3, 4`,
-    { nightly: RECONCILE_NIGHTLY, asked: RECONCILE, waiting: ON_ITS_WAY },
+    { nightly: RECONCILE_NIGHTLY, asked: RECONCILE },
   )
   return found.map(({ queue, name, task_id, period, count }) => ({
     queue,

@@ -1,7 +1,8 @@
 import { addDays } from "../../connectors/dates"
 import { LISTED_ENTITIES, type ListedEntity, type ListedRecord } from "../../connectors/listing"
 import { decimal } from "../books/money"
-import type { LedgeredOrder } from "../reports/orders"
+import { isLinked } from "../../modules/sync/ledger"
+import type { LedgeredOrder } from "../records/entity"
 import type { Session } from "../connections/session"
 import type { Priced } from "../records/verify"
 import { entriesOf, type Entry } from "./entries"
@@ -41,7 +42,7 @@ export function isCanceledThere({ entry, held }: Pair): boolean {
 /** For a remote that cannot be read: what it accepted. A linked record was never sent to it. */
 function accepted({ record }: Entry): ListedRecord[] {
   const sent = record?.sent as (Priced & { status?: string }) | null | undefined
-  if (!record?.remote || !sent?.currency_code || record.linked) return []
+  if (!record?.remote || !sent?.currency_code || isLinked(record)) return []
   return [
     {
       ...record.remote,

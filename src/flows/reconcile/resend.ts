@@ -1,7 +1,9 @@
 import type { MedusaContainer } from "@medusajs/framework/types"
 import { LISTED_ENTITIES } from "../../connectors/listing"
 import { invalid } from "../../modules/queue/validate"
-import type { LedgerRecord } from "../../modules/sync/types"
+import { isLinked, type LedgerRecord } from "../../modules/sync/ledger"
+import { standingFulfillments } from "../orders/progress"
+import { ledgered } from "../orders/requests"
 import { retryRecords } from "../records/actions"
 import { loaders } from "../records/loaders"
 import { askRemote, refuse, type Session } from "../connections/session"
@@ -14,10 +16,9 @@ export function whyNotResend(
   record: LedgerRecord,
   records: LedgerRecord[],
 ): string | undefined {
-  if (record.linked) return "it reached the remote by another road"
+  if (isLinked(record)) return "it reached the remote by another road"
   if (record.entity !== "order") return undefined
-  if (order.fulfillments.some(({ canceled_at }) => !canceled_at))
-    return "it has been fulfilled, and would be shipped again"
+  if (standingFulfillments(order).length) return "it has been fulfilled, and would be shipped again"
   const isBilled = records.some(({ entity, remote }) => entity === "invoice" && remote)
   return isBilled ? "it has been invoiced" : undefined
 }
@@ -29,8 +30,7 @@ async function assertGone(session: Session, record: LedgerRecord): Promise<void>
   if (!order || !isListed || !record.remote || !remote.list)
     throw invalid("Only an order, payment or refund that the remote has lost can be sent again")
   const records = await sync.ledger.ofOrders(connection.id, [order.id])
-  const own = records.find(({ entity }) => entity === "order")
-  const [{ pairs }] = await pairWithRemote(session, [{ order, records, record: own }])
+  const [{ pairs }] = await pairWithRemote(session, [ledgered(order, records)])
   const pair = pairs.find(({ entry }) => entry.record?.id === record.id)
   const held = pair?.substitute ?? pair?.held
   const reason = held
@@ -47,8 +47,7 @@ export async function resendRecord(
 ): Promise<void> {
   await askRemote(container, record.connection_id, async (session) => {
     await assertGone(session, record)
-    const unsent = { remote: null, sent: null, intent: null, synced_at: null }
-    await session.sync.ledger.advance(record, unsent)
+    await session.sync.ledger.counterpart.unlink(record)
   }).catch(refuse)
   await retryRecords(container, [record], actor)
 }

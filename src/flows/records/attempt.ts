@@ -1,9 +1,8 @@
-import type { LedgerRecord, RecordDraft } from "../../modules/sync/types"
+import type { LedgerRecord, Skip, SkipReason } from "../../modules/sync/ledger"
 import { problem } from "../common/problem"
-import { enqueueRecords } from "./jobs"
 import type { Session } from "../connections/session"
 
-/** One attempt on one record. */
+/** One run of a record's job. */
 export interface Attempt extends Session {
   record: LedgerRecord
 }
@@ -12,41 +11,17 @@ export interface Outcome {
   /** The digest of the state that was synced. */
   seen?: string | null
   /** Why there was nothing to do. The record is skipped until its entity changes. */
-  skip?: string
+  skip?: Skip
 }
 
+/** Pushes or pulls one record. */
 export type Flow = (attempt: Attempt) => Promise<Outcome>
 
-export const GONE: Outcome = { skip: "It no longer exists in the store" }
-
-/** Ends an attempt that will run again, at no cost in attempts, once other jobs have completed. */
-export class Waiting {
-  constructor(readonly jobs: string[]) {}
+export function skipped(reason: SkipReason, message: string): Outcome {
+  return { skip: { reason, message } }
 }
 
-export function isUnfinished(record: LedgerRecord | undefined): boolean {
-  return !record || record.state === "pending" || record.state === "failed"
-}
-
-/** Returns only if none of the records is `unready`. Their jobs must make them ready, or fail. */
-export async function waitFor(
-  attempt: Attempt,
-  drafts: RecordDraft[],
-  unready = isUnfinished,
-): Promise<void> {
-  if (!drafts.length) return
-  const { container, sync, bulk } = attempt
-  const found = await sync.ledger.find(drafts)
-  const missing = drafts.filter((_, index) => !found[index])
-  const awaited = [
-    ...found.filter((record) => record !== undefined).filter(unready),
-    ...(missing.length ? await sync.ledger.open(missing) : []),
-  ]
-  if (!awaited.length) return
-  const after = await enqueueRecords(container, awaited, { revive: false, bulk })
-  await enqueueRecords(container, [attempt.record], { after, bulk })
-  throw new Waiting(after)
-}
+export const GONE = skipped("gone_from_store", "It no longer exists in the store")
 
 /** A job can outlive the capability that it was made for, if the connector changes. */
 export function requireCapability<Capability>(
@@ -56,6 +31,7 @@ export function requireCapability<Capability>(
   if (capability) return capability
   const cause = `${connection.name} does not take this kind of record (${record.entity})`
   throw problem(cause, {
+    code: "unsupported",
     cause,
     remedy: `Enter it in ${connection.name} by hand, then skip it here.`,
   })

@@ -1,15 +1,9 @@
 import type { MedusaContainer } from "@medusajs/framework/types"
-import {
-  AWAITED_WAS_SKIPPED,
-  type Failure,
-  type JobHooks,
-  type JobInfo,
-  type JobOptions,
-} from "../../modules/queue"
+import type { Failure, JobHooks, JobInfo } from "../../modules/queue"
 import { syncService } from "../../modules/sync"
-import type { LedgerRecord } from "../../modules/sync/types"
-import { enqueueRecords, RECORD_JOB_TYPES, type RecordPayload } from "./jobs"
-import { isUnfinished } from "./attempt"
+import type { LedgerRecord } from "../../modules/sync/ledger"
+import { idsOf, noteSkipByPerson, reviveRecords } from "./actions"
+import type { RecordPayload } from "./jobs"
 
 async function recordsOf(container: MedusaContainer, jobs: JobInfo[]): Promise<LedgerRecord[]> {
   const records = await syncService(container).ledger.find(
@@ -18,11 +12,10 @@ async function recordsOf(container: MedusaContainer, jobs: JobInfo[]): Promise<L
   return records.filter((record) => record !== undefined)
 }
 
-const ids = (records: LedgerRecord[]): string[] => records.map(({ id }) => id)
-
 function removal(action: "delete" | "archive", actor: string): Failure {
   return {
     kind: "unknown",
+    code: "job_removed",
     message: `Its job was ${action}d by ${actor} before it finished`,
     cause: "the job was removed before it finished",
     remedy: "Retry to give it a new job, or skip it if it should not be synced.",
@@ -31,51 +24,30 @@ function removal(action: "delete" | "archive", actor: string): Failure {
 
 /** Keeps each record in step with its job, so that nothing done to a job hides unsynced work. */
 export const recordHooks: JobHooks = {
-  types: RECORD_JOB_TYPES,
-
   async failed({ job, error, dead, container }) {
-    const records = await recordsOf(container, [job])
-    // Its flow knows whether it can do without what a person skipped.
-    if (dead && error.cause === AWAITED_WAS_SKIPPED) await enqueueRecords(container, records)
-    else await syncService(container).ledger.fail(ids(records), error, dead)
+    const { state } = syncService(container).ledger
+    const ids = idsOf(await recordsOf(container, [job]))
+    await (dead ? state.fail(ids, error) : state.failForNow(ids, error))
   },
 
   async acted({ action, jobs, actor, reason, container }) {
-    const { ledger } = syncService(container)
+    const sync = syncService(container)
     if (action === "skip") {
-      await ledger.skip(ids(await recordsOf(container, jobs)), actor, reason ?? null)
+      await noteSkipByPerson(sync, await recordsOf(container, jobs), actor, reason)
     } else if (action === "retry" || action === "process") {
       const records = await recordsOf(container, jobs)
-      await ledger.resume(ids(records))
-      // The job may have run before this, and found its record still skipped.
+      await sync.ledger.state.resume(idsOf(records))
+      // The job may have run before this hook, and found its record still skipped.
       const skipped = records.filter(({ skipped_by }) => skipped_by)
-      if (action === "retry" && skipped.length) await revive(container, skipped)
+      if (action === "retry" && skipped.length) await reviveRecords(container, skipped)
     } else if (action === "delete" || action === "archive") {
       const unfinished = jobs.filter(({ status }) => status !== "completed" && status !== "skipped")
       const removed = new Set(unfinished.map(({ id }) => id))
-      const records = (await recordsOf(container, unfinished)).filter(
-        (record) => isUnfinished(record) && (!record.job_id || removed.has(record.job_id)),
+      // A record that has failed already keeps its own cause, which says more.
+      const stranded = (await recordsOf(container, unfinished)).filter(
+        ({ state, job_id }) => state === "pending" && (!job_id || removed.has(job_id)),
       )
-      // One that had failed keeps its cause, which says more.
-      await ledger.fail(
-        ids(records.filter(({ state }) => state === "pending")),
-        removal(action, actor),
-        true,
-      )
+      await sync.ledger.state.fail(idsOf(stranded), removal(action, actor))
     }
   },
-}
-
-/** Gives records a job whatever their state, as only a person may. */
-export async function revive(
-  container: MedusaContainer,
-  records: LedgerRecord[],
-  options?: JobOptions,
-): Promise<void> {
-  await syncService(container).ledger.revive(ids(records))
-  await enqueueRecords(
-    container,
-    records.map((record) => ({ ...record, job_id: null })),
-    options,
-  )
 }

@@ -1,73 +1,34 @@
 import type { MedusaContainer } from "@medusajs/framework/types"
-import { z } from "@medusajs/framework/zod"
 import { enqueueJobs, type JobInput, type JobOptions } from "../../modules/queue"
 import { syncService } from "../../modules/sync"
-import { keyOf } from "../../modules/sync/ledger"
-import {
-  ENTITIES,
-  type Entity,
-  KIND_OF_ENTITY,
-  type LedgerRecord,
-  SYNC_KINDS,
-} from "../../modules/sync/types"
+import { keyOf, type LedgerRecord, type RecordKey } from "../../modules/sync/ledger"
+import { entityNamed, jobTypeOf } from "./registry"
+
+const REFERENCE_LENGTH = 100
 
 /** A job names its entity, and carries no copy of it. */
-export const recordPayload = z.object({
-  connection_id: z.string(),
-  entity: z.enum(ENTITIES),
-  local_id: z.string(),
-  order_id: z.string().nullish(),
-})
-export type RecordPayload = z.output<typeof recordPayload>
-
-/** The job types that work on one record each. */
-export const RECORD_JOB_TYPES = SYNC_KINDS.map((kind) => `sync.${kind}`)
-
-export function jobTypeOf(entity: Entity): string {
-  return `sync.${KIND_OF_ENTITY[entity]}`
+export interface RecordPayload extends RecordKey {
+  order_id?: string | null
 }
 
-const TASKS: Record<Entity, [item_type: string, title: string]> = {
-  order: ["order", "Send order"],
-  payment: ["payment", "Send a payment for order"],
-  invoice: ["invoice", "Send an invoice for order"],
-  refund: ["refund", "Send a refund for order"],
-  credit: ["credit", "Send a credit note for order"],
-  fulfillment: ["fulfillment", "Send a fulfillment of order"],
-  remote_shipments: ["order", "Fetch the shipments of order"],
-  status: ["order", "Send the status of order"],
-  remote_status: ["order", "Fetch the status of order"],
-  erasure: ["order", "Check the shipping of erased order"],
-  import: ["import", "Import order"],
-  customer: ["customer", "Send customer"],
-  inventory: ["inventory_item", "Sync the stock of"],
-}
-
-export function itemTypeOf(entity: Entity): string {
-  return TASKS[entity][0]
-}
-
-/** A source's ids are plain numbers, which another app's jobs may use too. */
-export function relationOf({ id, entity, local_id }: LedgerRecord): string {
-  return entity === "import" ? id : local_id
+export function relationOf(record: LedgerRecord): string {
+  return entityNamed(record.entity).relationOf?.(record) ?? record.local_id
 }
 
 function jobFor(record: LedgerRecord, options: JobOptions): JobInput {
   const { connection_id, entity, local_id, order_id } = record
-  const [item_type, task] = TASKS[entity]
-  const reference = record.reference?.slice(0, 100).toWellFormed() || undefined
-  const subject = reference ? `${order_id || entity === "import" ? "#" : ""}${reference}` : local_id
+  const { itemType, title, laneOf } = entityNamed(entity)
+  const reference = record.reference?.slice(0, REFERENCE_LENGTH).toWellFormed() || undefined
   return {
     type: jobTypeOf(entity),
     payload: { connection_id, entity, local_id, order_id } satisfies RecordPayload,
     queue: connection_id,
     key: keyOf(record),
-    // An order's fulfillments take turns, since each claims what the remote has left to ship.
-    lane: keyOf(entity === "fulfillment" ? { ...record, local_id: `${order_id}` } : record),
-    item_type,
+    lane: keyOf({ ...record, local_id: laneOf?.(record) ?? local_id }),
+    item_type: itemType,
     relation_id: relationOf(record),
     reference,
-    title: `${task} ${subject}`,
+    title: title(reference ?? local_id),
     ...options,
   }
 }
@@ -83,9 +44,9 @@ export async function enqueueRecords(
     container,
     records.map((record) => jobFor(record, options)),
   )
-  const changed = records.flatMap(({ id, job_id }, i) =>
+  const newJobs = records.flatMap(({ id, job_id }, i) =>
     job_id === jobs[i].id ? [] : [{ id, job_id: jobs[i].id }],
   )
-  if (changed.length) await syncService(container).ledger.setJobs(changed)
+  if (newJobs.length) await syncService(container).ledger.state.assignJobs(newJobs)
   return jobs.map(({ id }) => id)
 }

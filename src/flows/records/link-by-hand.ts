@@ -1,87 +1,75 @@
 import type { MedusaContainer } from "@medusajs/framework/types"
-import type { Remote, RemoteRecord, TypedQuery } from "../../connectors/contract"
+import type { Remote } from "../../connectors/contract"
 import { invalid } from "../../modules/queue/validate"
 import { type SyncModuleService, syncService } from "../../modules/sync"
-import type { Entity, LedgerRecord } from "../../modules/sync/types"
+import type { Entity, LedgerRecord } from "../../modules/sync/ledger"
 import type { LinkBody } from "../../types/sync"
-import { retryRecords } from "./actions"
-import { cashOf } from "../books/cash"
-import { saleOf } from "../books/sale"
-import { billsOf } from "../orders/requests"
-import { adopt } from "./linking"
-import { loaders } from "./loaders"
 import { askRemote, refuse } from "../connections/session"
-import { differenceOf, type Priced } from "./verify"
+import { retryRecords } from "./actions"
+import { decideLink } from "./linking"
+import { loaders } from "./loaders"
+import { allEntities, entityNamed } from "./registry"
+import type { Priced } from "./verify"
 
-type Finder = { find?(query: TypedQuery): Promise<RemoteRecord[]> }
-
-export function finders({
-  orders,
-  customers,
-  payments,
-  invoices,
-  credits,
-  refunds,
-}: Remote): Map<Entity, Required<Finder>> {
-  const all = {
-    order: orders,
-    customer: customers,
-    payment: payments,
-    invoice: invoices,
-    credit: credits,
-    refund: refunds,
-  }
-  return new Map(
-    Object.entries(all).filter(([, finder]) => finder?.find) as [Entity, Required<Finder>][],
-  )
+export function linkableEntities(remote: Remote): Entity[] {
+  return allEntities().flatMap(({ name, finderIn }) => (finderIn?.(remote)?.find ? name : []))
 }
 
 /** The record's job then takes the remote's as standing for what the store has now. */
 export async function linkRecord(
   container: MedusaContainer,
   record: LedgerRecord,
-  { remote_id: text, accept_difference }: LinkBody,
+  { remote_id: text, accept_difference = false }: LinkBody,
   actor: string,
 ): Promise<void> {
   const sync = syncService(container)
   const { connection_id, entity } = record
-  const remote = await askRemote(
-    container,
-    connection_id,
-    async ({ remote, connection: { name } }) => {
-      const finder = finders(remote).get(entity)
-      if (!finder) throw invalid(`${name} cannot look up a record of this kind (${entity})`)
-      const found = await finder.find({ text })
-      if (found.length === 1) return found[0]
-      throw invalid(
-        `Invalid request: remote_id: ${name} has ${found.length || "no"} matches for "${text}"`,
-      )
-    },
-  ).catch(refuse)
+  const { finderIn, sharesCounterparts } = entityNamed(entity)
+  const { name } = await sync.getConnection(connection_id)
+  const candidates = await askRemote(container, connection_id, async ({ remote }) => {
+    const finder = finderIn?.(remote)
+    if (!finder?.find) throw invalid(`${name} cannot look up a record of this kind (${entity})`)
+    return finder.find({ text })
+  }).catch(refuse)
 
-  // Several of the store's customers can be one person.
-  const others =
-    entity === "customer" ? [] : await sync.ledger.byRemoteId(connection_id, entity, [remote.id])
-  const taken = others.find(({ id }) => id !== record.id)
-  if (taken)
-    throw invalid(`"${text}" already stands for another ${entity}, of order #${taken.reference}`)
-  const difference = differenceOf(
-    await sync.getConnection(connection_id),
-    await priceOf(sync, record),
-    remote,
-  )
-  if (difference?.of === "currency")
-    throw invalid(`${difference.message}, so they cannot be linked`)
-  if (difference && !accept_difference)
+  const decision = decideLink({
+    ours: await priceOf(sync, record),
+    candidates,
+    mayCreate: false,
+    chosen: { acceptsOtherTotal: accept_difference },
+  })
+  const { remote } = decision
+  if (!remote || (decision.action === "ask" && decision.reason === "several_matches")) {
+    const count = candidates.length || "no"
+    throw invalid(`Invalid request: remote_id: ${name} has ${count} matches for "${text}"`)
+  }
+  if (!sharesCounterparts) await refuseIfTaken(sync, record, remote.id, text)
+  if (decision.action === "ask" && decision.reason === "amount_differs") {
+    const { of, description } = decision.difference
     throw invalid(
-      `${difference.message}. If it is the right one all the same, confirm that (accept_difference).`,
+      of === "currency"
+        ? `${name} ${description}, so they cannot be linked`
+        : `${name} ${description}. If it is the right one all the same, confirm that (accept_difference).`,
     )
+  }
 
-  // A person vouches for a customer whom only an email had linked, so their edits are now sent.
-  if (entity === "customer" && record.remote?.id === remote.id)
-    await sync.ledger.advance(record, { link_only: false })
-  else await adopt({ sync, record }, remote, entity === "customer" ? { link_only: false } : {})
+  // Confirming a customer whom only an email had linked lets their waiting edits be sent.
+  if (sharesCounterparts && record.remote?.id === remote.id)
+    await sync.ledger.counterpart.confirmLink(record)
+  else await sync.ledger.counterpart.link(record, "linked", remote)
   await retryRecords(container, [record], actor)
+}
+
+async function refuseIfTaken(
+  { ledger }: SyncModuleService,
+  { id, connection_id, entity }: LedgerRecord,
+  remote_id: string,
+  typed: string,
+): Promise<void> {
+  const claims = await ledger.byRemoteId(connection_id, entity, [remote_id])
+  const other = claims.find((claim) => claim.id !== id)
+  if (other)
+    throw invalid(`"${typed}" already stands for another ${entity}, of order #${other.reference}`)
 }
 
 /** What the store has now for an order or one of its documents. */
@@ -89,13 +77,6 @@ async function priceOf(sync: SyncModuleService, record: LedgerRecord): Promise<P
   const order = record.order_id && (await loaders(sync).order.load(record.order_id))
   if (!order) return {}
   const parent = await loaders(sync).record.load({ ...record, entity: "order", local_id: order.id })
-  const totals = [
-    { id: order.id, total: saleOf(order).total },
-    // A goodwill credit note has its refund's id.
-    ...(record.entity === "invoice" || record.entity === "credit"
-      ? billsOf(parent)
-      : cashOf(order).map(({ id, amount }) => ({ id, total: amount }))),
-  ]
-  const total = totals.find(({ id }) => id === record.local_id)?.total
+  const total = entityNamed(record.entity).amountOf?.(order, record.local_id, parent)
   return { total, currency_code: order.currency_code }
 }

@@ -1,6 +1,7 @@
 import DataLoader from "dataloader"
 import type { SyncModuleService } from "../../modules/sync"
-import type { Connection, LedgerRecord, RecordKey } from "../../modules/sync/types"
+import type { LedgerRecord, RecordKey } from "../../modules/sync/ledger"
+import type { Connection } from "../../modules/sync/types"
 import { readCustomers, type StoreCustomer } from "../../medusa/read/customers"
 import { readItems, type StoreItem } from "../../medusa/read/inventory"
 import { readOrders } from "../../medusa/read/orders"
@@ -20,7 +21,7 @@ interface Loaders {
 const OPTIONS = { cache: false, maxBatchSize: 200 }
 const made = new WeakMap<SyncModuleService, Loaders>()
 
-/** Loads that arrive during a query make up the next: planning an order's costs more than running it. */
+/** Loads that arrive during a query share the next one, since planning a query costs more than running it. */
 function byId<Row extends { id: string }>(
   read: (ids: readonly string[]) => Promise<Row[]>,
 ): Loader<Row> {

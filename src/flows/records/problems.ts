@@ -3,11 +3,12 @@ import type { MedusaContainer } from "@medusajs/framework/types"
 import { type Failure, type JobFilter, queueService } from "../../modules/queue"
 import { COMPARISONS } from "../../modules/queue/types"
 import { syncService } from "../../modules/sync"
-import { type Connection, ENTITIES, type Entity, type LedgerRecord } from "../../modules/sync/types"
+import type { Entity, LedgerRecord } from "../../modules/sync/ledger"
+import type { Connection } from "../../modules/sync/types"
 import type { Job, JobProblem } from "../../types/queue-api"
 import type { AdminProblem, Fix, ProblemActionBody, ProblemFilter } from "../../types/sync"
 import { retryRecords, skipRecords } from "./actions"
-import { itemTypeOf, jobTypeOf, RECORD_JOB_TYPES } from "./jobs"
+import { allEntities, entityNamed, jobTypeOf, recordJobTypes } from "./registry"
 
 const SAMPLES = 5
 const BATCH_SIZE = 1000
@@ -18,7 +19,9 @@ function failedRecords(
 ): Knex.QueryBuilder {
   const records = syncService(container).ledger.records().where({ state: "failed" })
   if (queue) records.where({ connection_id: queue })
-  const entities = ENTITIES.filter((entity) => type?.includes(jobTypeOf(entity)))
+  const entities = allEntities().flatMap(({ name }) =>
+    type?.includes(jobTypeOf(name)) ? name : [],
+  )
   if (type) records.whereIn("entity", entities)
   for (const [bound, at] of Object.entries(failed_at)) {
     records.where("failed_at", COMPARISONS[bound as keyof typeof COMPARISONS], at)
@@ -26,11 +29,11 @@ function failedRecords(
   return records
 }
 
-/** A sync job's failure is its record's, which outlives it. */
+/** Leaves out the jobs of records, whose failures are listed from the ledger, where they outlive the job. */
 function deadJobs({ queue, type, failed_at }: ProblemFilter): JobFilter {
   return {
     status: ["dead"],
-    except_type: RECORD_JOB_TYPES,
+    except_type: recordJobTypes(),
     queue: queue ? [queue] : undefined,
     type,
     finished_at: failed_at,
@@ -80,7 +83,7 @@ function recordProblem(
     samples: records.map(({ id, job_id, entity, local_id, order_id, reference, error }) => ({
       record_id: id,
       job_id,
-      item_type: itemTypeOf(entity),
+      item_type: entityNamed(entity).itemType,
       relation_id: local_id,
       order_id,
       reference,

@@ -1,35 +1,35 @@
 import { type JobContext, JobSkipped } from "../../modules/queue"
 import { syncService } from "../../modules/sync"
-import type { Entity } from "../../modules/sync/types"
-import { syncBill, syncPayment, syncRefund } from "../accounting/push"
-import { syncCustomer } from "../customers/push"
-import { checkErasure } from "../erasure/entity"
-import { syncFulfillment } from "../shipments/push"
-import { syncInventory } from "../stock/pull"
-import { syncOrder } from "../orders/push"
-import { fetchShipments } from "../shipments/pull"
-import { fetchStatus, syncStatus } from "../statuses/push"
-import { importOrder } from "../imports/import-order"
-import type { RecordPayload } from "./jobs"
-import { loaders } from "./loaders"
+import type { SyncKind } from "../../modules/sync/types"
 import { openSession } from "../connections/session"
-import { isWatched, reportLaterChange } from "./skipping"
-import { type Flow, Waiting } from "./attempt"
+import { type Attempt, type Outcome, skipped } from "./attempt"
+import type { EntityDefinition } from "./entity"
+import type { RecordPayload } from "./jobs"
+import { reportLaterChange } from "./later-change"
+import { loaders } from "./loaders"
+import { entityNamed } from "./registry"
+import { decideSkip } from "./skipping"
+import { Wait } from "./wait"
 
-const FLOWS: Record<Entity, Flow> = {
-  order: syncOrder,
-  payment: syncPayment,
-  invoice: syncBill,
-  customer: syncCustomer,
-  refund: syncRefund,
-  credit: syncBill,
-  fulfillment: syncFulfillment,
-  remote_shipments: fetchShipments,
-  inventory: syncInventory,
-  status: syncStatus,
-  remote_status: fetchStatus,
-  erasure: checkErasure,
-  import: importOrder,
+/** The sweep gives a record with this outcome a new job once the switch is on again. */
+export function heldBySwitch(kind: SyncKind): Outcome {
+  return skipped("switched_off", `Its latest change waits until ${kind} sync is on`)
+}
+
+async function isHeldBySwitch(entity: EntityDefinition, attempt: Attempt): Promise<boolean> {
+  if (attempt.connection.switches[entity.jobType.kind] !== false) return false
+  // The remote may have half of that write, so it is finished whatever the switch says.
+  if (attempt.record.intent?.state === "open") return false
+  return !(await entity.runsWhileOff?.(attempt))
+}
+
+async function runFlow(entity: EntityDefinition, attempt: Attempt): Promise<Outcome> {
+  if (await isHeldBySwitch(entity, attempt))
+    return { ...heldBySwitch(entity.jobType.kind), seen: null }
+  const side = entity.leadingSide?.(attempt.remote) ?? attempt.record.origin
+  // A record is never sent back to the side on which it began.
+  const flow = side === "store" ? entity.push : entity.pull
+  return flow ? flow(attempt) : {}
 }
 
 /** The handler of every job type that works on a record. Failures reach the record through the queue's hooks. */
@@ -40,16 +40,18 @@ export async function runRecordJob({
   ...context
 }: JobContext<RecordPayload>): Promise<unknown> {
   const sync = syncService(container)
+  const entity = entityNamed(payload.entity)
   const [connection, found] = await Promise.all([
     loaders(sync).connection.load(payload.connection_id),
     loaders(sync).record.load(payload),
   ])
   if (!connection) return new JobSkipped("Its connection was removed")
-  const record = found ?? (await sync.ledger.open([payload]))[0]
-  // Skipping an edit of an order does not stop its invoices and credit notes.
-  if (record.skipped_by && !(record.entity === "order" && record.synced_at)) {
-    if (isWatched(record) && record.seen !== record.skipped_seen)
-      await reportLaterChange({ sync, record, connection })
+  const origin = entity.push ? "store" : "remote"
+  const record = found ?? (await sync.ledger.state.open([{ ...payload, origin }]))[0]
+
+  const skipping = decideSkip(record, entity.skipCovers)
+  if (skipping === "ignore" || (skipping !== "sync" && !entity.runsAfterSkip)) {
+    if (skipping === "report") await reportLaterChange({ sync, record, connection })
     return new JobSkipped(`${record.skipped_by} skipped its record`)
   }
 
@@ -60,17 +62,14 @@ export async function runRecordJob({
   const { revision } = record
   try {
     const { seen, skip } = await session.redactor.guard(() =>
-      FLOWS[record.entity]({ ...session, record }),
+      runFlow(entity, { ...session, record }),
     )
-    const end = { seen, job_id: job.id }
-    await sync.ledger.finish(
-      [record.id],
-      skip ? { ...end, state: "skipped", skip_reason: skip } : end,
-    )
-    if (skip) return new JobSkipped(skip)
+    await sync.ledger.state.finish(record.id, { seen, skip, job_id: job.id })
+    if (skip) return new JobSkipped(skip.message)
     return { remote_id: record.remote?.id, changed: record.revision > revision }
   } catch (error) {
-    if (error instanceof Waiting) return { waiting_for: error.jobs }
-    throw error
+    if (!(error instanceof Wait)) throw error
+    await sync.ledger.state.wait(record.id, error.reason)
+    return error.outcome
   }
 }

@@ -1,9 +1,9 @@
 import type { RemoteRecord, Write } from "../../connectors/contract"
 import type { Document } from "../../connectors/documents"
 import { isRefusal } from "../../modules/queue"
-import type { Intent } from "../../modules/sync/types"
-import { withCustomFields } from "../mappings/custom-fields"
+import { type Intent, isLinked, type LedgerRecord } from "../../modules/sync/ledger"
 import { digest } from "../common/digest"
+import { type Customized, withCustomFields } from "../mappings/custom-fields"
 import type { Attempt } from "./attempt"
 import { type Priced, verify } from "./verify"
 
@@ -11,17 +11,30 @@ export interface Delivery<Sent extends Document> {
   save(write: Write<Sent>): Promise<RemoteRecord>
   /** The part of a document whose change is worth a write. The default is all of it. */
   essence?(document: Sent): unknown
+  /** For a document that stands for nobody, of whom a hook could still read the store's data. */
+  withoutCustomFields?: boolean
+}
+
+/** Gives a test of whether another document says the same as this one. */
+function comparing<Sent extends Document>(
+  { document, erased }: Customized<Sent>,
+  essence = (whole: Sent): unknown => whole,
+): (other: Document | null) => boolean {
+  // An erasure takes the custom fields out of the ledger's copy, which is no change to send.
+  const digestOf = (one: Sent): string =>
+    digest(essence(erased ? { ...one, custom_fields: undefined } : one))
+  return (other) => !!other && digestOf(other as Sent) === digestOf(document)
 }
 
 /** Whether `send` would have nothing to write. */
 export async function isSent<Sent extends Document>(
   attempt: Attempt,
   current: Sent,
-  essence = (document: Sent): unknown => document,
+  essence?: Delivery<Sent>["essence"],
 ): Promise<boolean> {
   const { sent, intent } = attempt.record
   if (!sent || intent) return false
-  return digest(essence(sent as Sent)) === digest(essence(await withCustomFields(attempt, current)))
+  return comparing(await withCustomFields(attempt, current), essence)(sent)
 }
 
 /** Makes the remote hold `current`, writing only if it does not yet. */
@@ -30,20 +43,25 @@ export async function send<Sent extends Document>(
   current: Sent,
   delivery: Delivery<Sent>,
 ): Promise<void> {
-  const { record, sync } = attempt
-  const { essence = (document: Sent): unknown => document } = delivery
-  const document = await withCustomFields(attempt, current)
-  const isCurrent = (other: unknown): boolean =>
-    !!other && digest(essence(other as Sent)) === digest(essence(document))
+  const { record } = attempt
+  const { counterpart } = attempt.sync.ledger
+  const customized = delivery.withoutCustomFields
+    ? { document: current, erased: false }
+    : await withCustomFields(attempt, current)
+  const { document, erased } = customized
+  const isCurrent = comparing(customized, delivery.essence)
 
-  if (record.linked && !record.sent) {
-    const synced_at = new Date()
-    return sync.ledger.advance(record, { sent: document, synced_at, ...amountOf(document) })
-  }
+  // What was just linked is taken to stand for the store's present state.
+  if (isLinked(record) && !record.sent)
+    return counterpart.acceptWithoutWrite(record, document, amountOf(document))
+
   if (record.intent?.state === "open") {
-    const outdated = !isCurrent(record.intent.document)
-    await deliver(attempt, delivery).catch((error) => {
-      if (!outdated || record.intent?.state !== "refused") throw error
+    const frozen = record.intent.document as Sent
+    // The erasure also took the fields that the remote may insist on, so those are put back.
+    const again = erased ? { ...frozen, custom_fields: document.custom_fields } : frozen
+    await deliver(attempt, delivery, again).catch((error) => {
+      // If the remote refuses a document that is out of date, the present one may still pass.
+      if (isCurrent(frozen) || record.intent?.state !== "refused") throw error
     })
   }
   // A write that did not succeed may have been applied in part.
@@ -52,7 +70,7 @@ export async function send<Sent extends Document>(
 
   const intent: Intent =
     doubt?.state === "abandoned" && isCurrent(doubt.document)
-      ? { ...doubt, state: "open" }
+      ? { ...doubt, state: "open", ...(erased && { document }) }
       : {
           id: `msg_${crypto.randomUUID()}`,
           created_at: new Date().toISOString(),
@@ -60,39 +78,31 @@ export async function send<Sent extends Document>(
           state: "open",
         }
   attempt.signal.throwIfAborted()
-  await sync.ledger.advance(record, {
-    intent: { ...intent, after_doubt: !!doubt },
-    ...amountOf(document),
-  })
-  await deliver(attempt, delivery)
+  await counterpart.beginWrite(record, { ...intent, after_doubt: !!doubt }, amountOf(document))
+  await deliver(attempt, delivery, intent.document as Sent)
 }
 
+/** Carries out the record's open intent, and notes what the remote made of it. */
 async function deliver<Sent extends Document>(
-  attempt: Attempt,
+  { record, sync, connection }: Attempt,
   delivery: Delivery<Sent>,
+  document: Sent,
 ): Promise<void> {
-  const { record, sync } = attempt
   const intent = record.intent as Intent
   const { id, created_at, after_doubt } = intent
-  const document = intent.document as Sent
   let { remote } = record
   try {
     const previous = after_doubt ? null : (record.sent as Sent | null)
     remote = await delivery.save({ document, remote, previous, intent: { id, created_at } })
-    verify(attempt, document as Priced, remote)
+    verify(connection.name, document as Priced, remote)
   } catch (error) {
-    if (isRefusal(error)) {
-      await sync.ledger.advance(record, { remote, intent: { ...intent, state: "refused" } })
-    }
+    if (isRefusal(error)) await sync.ledger.counterpart.refuseWrite(record, intent, remote)
     throw error
   }
-  await sync.ledger.advance(record, { remote, sent: document, intent: null, synced_at: new Date() })
+  await sync.ledger.counterpart.acceptWrite(record, document, remote)
 }
 
-function amountOf(document: Document): {
-  amount: string | null
-  currency_code: string | null
-} {
+function amountOf(document: Document): Pick<LedgerRecord, "amount" | "currency_code"> {
   const { total, amount, currency_code } = document as Priced
   return { amount: total ?? amount ?? null, currency_code: currency_code ?? null }
 }

@@ -1,30 +1,32 @@
-import type { Entity, LedgerRecord } from "../../modules/sync/types"
-import { itemTypeOf } from "./jobs"
-import type { Attempt } from "./attempt"
+import type { LedgerRecord } from "../../modules/sync/ledger"
 
-// A person skips one change. Those that follow are neither sent behind their back nor dropped.
+/** How much a person's skip of a record stands for. */
+export type SkipCoverage =
+  /** The record and whatever becomes of it, as with a payment that was entered by hand. */
+  | "everything"
+  /** The one change that was waiting. A later one is neither sent behind their back nor dropped. */
+  | "one_change"
+  /** One change if the record had been synced before, and otherwise everything. */
+  | "one_change_once_synced"
 
-const ALWAYS_WATCHED: Entity[] = ["remote_shipments", "status", "remote_status"]
+export type SkipDecision =
+  /** No person has skipped it. */
+  | "sync"
+  /** It is skipped for good, so its changes need not even be looked at. */
+  | "ignore"
+  /** It is as it was when it was skipped. */
+  | "covered"
+  /** It has changed again since, which a person must hear of. */
+  | "report"
 
-/** Whether a later change to a record that a person skipped still calls for a job. */
-export function isWatched({ entity, synced_at }: LedgerRecord): boolean {
-  if (entity === "order" || entity === "customer" || entity === "import") return !!synced_at
-  return ALWAYS_WATCHED.includes(entity)
-}
-
-export async function reportLaterChange({
-  sync,
-  record,
-  connection,
-}: Pick<Attempt, "sync" | "record" | "connection">): Promise<void> {
-  const subject = `The ${itemTypeOf(record.entity)} ${record.reference ? `#${record.reference}` : record.local_id}`
-  const isParcel = record.entity === "remote_shipments"
-  const news = isParcel ? `has a new shipment in ${connection.name}` : "has changed again"
-  await sync.ledger.failSkipped(record.id, {
-    kind: "validation",
-    message: `${subject} ${news} since ${record.skipped_by} skipped it`,
-    cause: "a change follows one that was skipped",
-    remedy:
-      "Retry to sync it as it is now, with what was skipped. Or make this change by hand too, and skip it again.",
-  })
+/** What a person's skip means for the record as it is now. */
+export function decideSkip(
+  record: Pick<LedgerRecord, "skipped_by" | "synced_at" | "seen" | "skipped_seen">,
+  coverage: SkipCoverage,
+  hasChanged = record.seen !== record.skipped_seen,
+): SkipDecision {
+  if (!record.skipped_by) return "sync"
+  if (coverage === "everything") return "ignore"
+  if (coverage === "one_change_once_synced" && !record.synced_at) return "ignore"
+  return hasChanged ? "report" : "covered"
 }

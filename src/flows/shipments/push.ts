@@ -1,32 +1,49 @@
+import { dayIn } from "../../connectors/dates"
+import type { ShipmentDocument } from "../../connectors/documents"
+import type { StoreFulfillment, StoreOrder } from "../../medusa/types"
 import { mayHaveArrived } from "../../modules/sync/ledger"
-import { shipmentDocument } from "../orders/document"
-import { fulfillmentDigest } from "../orders/requests"
-import { loaders } from "../records/loaders"
-import { mustLink, takesRemoteStock, whyExcluded } from "../orders/scope"
-import { send } from "../records/send"
+import { linesOf } from "../books/sale"
 import { problem } from "../common/problem"
-import { GONE, type Outcome, type Attempt } from "../records/attempt"
-import { ofOrder, ORDER_SKIPPED, skipIfBookedElsewhere, waitForEdits } from "../orders/of-order"
+import { orderFields } from "../orders/document"
+import { GOODS_LEFT_UNSENT } from "../orders/followers"
+import {
+  loadOrderRecord,
+  ofOrder,
+  ORDER_WAS_SKIPPED,
+  skipIfBookedElsewhere,
+  waitForEdits,
+} from "../orders/of-order"
+import { scopeOf } from "../orders/scope"
+import { type Attempt, GONE, type Outcome, skipped } from "../records/attempt"
+import { identity } from "../records/identity"
+import { loaders } from "../records/loaders"
+import { send } from "../records/send"
+import { fulfillmentDigest, takesRemoteStock } from "./requests"
 
-export const UNANNOUNCED = "goods left for an order that is not sent"
+/** The fulfillment's order, if the remote neither has it nor is going to get it. */
+export async function unsentOrderOf(attempt: Attempt): Promise<StoreOrder | undefined> {
+  const order_id = attempt.record.order_id ?? ""
+  const parent = await loadOrderRecord(attempt, order_id)
+  if (parent && (parent.synced_at || !parent.skipped_by)) return undefined
+  const order = await loaders(attempt.sync).order.load(order_id)
+  if (!order || parent) return order
+  // Goods have left, so its checkout is over.
+  const { exclusion, mustLink } = scopeOf(attempt, { ...order, checked_out: true })
+  return exclusion || mustLink ? order : undefined
+}
 
-export async function syncFulfillment(attempt: Attempt): Promise<Outcome> {
-  const { record, sync, connection } = attempt
-  const local_id = record.order_id ?? ""
-  const parent = await loaders(sync).record.load({ ...record, entity: "order", local_id })
-  if (parent && (parent.synced_at || !parent.skipped_by)) return sendFulfillment(attempt)
-
-  const order = await loaders(sync).order.load(local_id)
-  const fulfillment = order?.fulfillments.find(({ id }) => id === record.local_id)
-  if (!order || !fulfillment) return GONE
-  if (!parent && !whyExcluded(attempt, order) && !mustLink(attempt, order, parent))
-    return sendFulfillment(attempt)
-  if (fulfillment.canceled_at || !takesRemoteStock(attempt, fulfillment))
-    return { skip: ORDER_SKIPPED }
+export async function pushFulfillment(attempt: Attempt): Promise<Outcome> {
+  const { record, connection } = attempt
+  const order = await unsentOrderOf(attempt)
+  if (!order) return sendFulfillment(attempt)
+  const fulfillment = order.fulfillments.find(({ id }) => id === record.local_id)
+  if (!fulfillment) return GONE
+  if (fulfillment.canceled_at || !takesRemoteStock(attempt, fulfillment)) return ORDER_WAS_SKIPPED
   throw problem(
     `Order #${order.reference} took goods from "${fulfillment.location.label}", and ${connection.name}, which counts its stock, does not get that order`,
     {
-      cause: UNANNOUNCED,
+      code: GOODS_LEFT_UNSENT,
+      cause: "goods left for an order that is not sent",
       remedy: `Make sure that they are taken off the stock in ${connection.name}, then skip this. Until then, the store sells that much less.`,
     },
   )
@@ -34,44 +51,61 @@ export async function syncFulfillment(attempt: Attempt): Promise<Outcome> {
 
 /** Tells the remote what the store has fulfilled itself, so that it is not shipped twice. */
 const sendFulfillment = ofOrder(async (attempt, synced) => {
-  const {
-    record,
-    remote: { shipments },
-    connection: { name },
-  } = attempt
+  const { record, remote, time_zone } = attempt
+  const { name } = attempt.connection
   const { order } = synced
   const fulfillment = order.fulfillments.find(({ id }) => id === record.local_id)
   if (!fulfillment) return GONE
   const seen = fulfillmentDigest(fulfillment)
 
   if (fulfillment.canceled_at) {
-    if (!mayHaveArrived(record)) {
-      return { seen, skip: "It was cancelled before it was sent" }
-    }
+    if (!mayHaveArrived(record))
+      return { ...skipped("canceled_before_sent", "It was cancelled before it was sent"), seen }
     throw problem(
       `A fulfillment of order #${order.reference} was cancelled after it was sent to ${name}`,
       {
+        code: "canceled_after_sent",
         cause: "a fulfillment was cancelled after it was sent",
         remedy: `Reverse the shipment in ${name}, then skip this.`,
       },
     )
   }
-  const elsewhere = skipIfBookedElsewhere(attempt, synced, fulfillment)
+  const elsewhere = skipIfBookedElsewhere(attempt, synced, "sales", fulfillment)
   if (elsewhere) return elsewhere
-  const save = shipments?.save?.bind(shipments)
+  const save = remote.shipments?.save?.bind(remote.shipments)
   if (!save) {
     throw problem(
       `Order #${order.reference} was fulfilled in the store, and ${name} may ship it again`,
       {
+        code: "would_ship_again",
         cause: "fulfilled in the store",
         remedy: `Keep ${name} from shipping these goods, then skip this.`,
       },
     )
   }
   await waitForEdits(attempt, synced)
-  await send(attempt, shipmentDocument(order, fulfillment, attempt.time_zone), {
+  await send(attempt, shipmentDocument(order, fulfillment, time_zone), {
     essence: ({ tracking, custom_fields }) => [tracking, custom_fields],
     save: (write) => save({ ...write, order: synced.remote }),
   })
   return { seen }
 })
+
+function shipmentDocument(
+  order: StoreOrder,
+  fulfillment: StoreFulfillment,
+  timeZone: string,
+): ShipmentDocument {
+  const { id, created_at, location, quantities, tracking } = fulfillment
+  return {
+    ...identity("fulfillment", id),
+    ...orderFields(order),
+    created_at,
+    date: dayIn(timeZone, created_at),
+    location,
+    lines: linesOf(order)
+      .filter((line) => quantities[line.id] > 0)
+      .map((line) => ({ id: line.id, product: line.product, quantity: quantities[line.id] })),
+    tracking,
+  }
+}

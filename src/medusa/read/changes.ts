@@ -1,9 +1,13 @@
 import type { Sql } from "../../modules/sync/types"
 
+// The sweep reads tables, since Medusa's services can neither page by time and id together nor
+// lead from a row to the entity that it is part of in one statement.
+
 /** A table of Medusa's, and how a row `t` of it leads to the entity that it is part of. */
 export interface Source {
   table: string
-  target: "order" | "customer" | "item"
+  target: "order" | "customer" | "inventory"
+  /** SQL for that entity's id. */
   id: string
 }
 
@@ -29,8 +33,8 @@ export const SOURCES = [
   { table: "fulfillment_label", target: "order", id: orderOfFulfillment("t.fulfillment_id") },
   { table: "customer", target: "customer", id: "t.id" },
   { table: "customer_address", target: "customer", id: "t.customer_id" },
-  { table: "inventory_item", target: "item", id: "t.id" },
-  { table: "inventory_level", target: "item", id: "t.inventory_item_id" },
+  { table: "inventory_item", target: "inventory", id: "t.id" },
+  { table: "inventory_level", target: "inventory", id: "t.inventory_item_id" },
 ] as const satisfies Source[]
 export type SourceTable = (typeof SOURCES)[number]["table"]
 
@@ -51,11 +55,12 @@ export async function targetsOf(
   )
 }
 
-/** The entities whose rows changed at or after `since`, a page at a time and oldest first. */
-export async function* changedSince(
+/** The entities whose rows changed from `since` until just before `before`, a page at a time and oldest first. */
+export async function* changedBetween(
   db: Sql,
   { table, id }: Source,
   since: Date,
+  before?: Date,
 ): AsyncGenerator<{ ids: string[]; until: Date }> {
   // As text, since a Date would drop the microseconds and so repeat rows.
   let after = [since.toISOString(), ""]
@@ -67,44 +72,13 @@ export async function* changedSince(
       target: string | null
     }>(
       `select t.id, t.updated_at, t.updated_at::text as stamp, ${id} as target from "${table}" t
-      where (t.updated_at, t.id) > (?::timestamptz, ?) order by t.updated_at, t.id limit ${PAGE_SIZE}`,
-      after,
+      where (t.updated_at, t.id) > (?::timestamptz, ?) and t.updated_at < ?
+      order by t.updated_at, t.id limit ${PAGE_SIZE}`,
+      [...after, before ?? "infinity"],
     )
     const last = rows.at(-1)
     if (last) yield { ids: distinct(rows), until: last.updated_at }
     if (!last || rows.length < PAGE_SIZE) return
     after = [last.stamp, last.id]
-  }
-}
-
-const INDEXES = [
-  ...SOURCES.map(({ table }) => [`queue_hub_sweep_${table}`, `"${table}" (updated_at, id)`]),
-  ["queue_hub_order_created", `"order" (created_at, id)`],
-  ["queue_hub_customer_email", "customer (lower(email))"],
-]
-
-/** PostgreSQL's codes for a deadlock and for a name that was taken meanwhile. */
-const RIVAL_BUILD = ["40P01", "23505", "42P07"]
-
-/** Built here, concurrently, rather than in a migration, which would lock a live store's tables. */
-export async function ensureIndexes(db: Sql): Promise<void> {
-  const rows = await db.query<{ relname: string; fine: boolean }>(
-    `select relname, indisvalid or indexrelid in (select index_relid from pg_stat_progress_create_index) as fine
-    from pg_index join pg_class on pg_class.oid = indexrelid
-    where relname = any(?) and pg_table_is_visible(indexrelid)`,
-    [INDEXES.map(([name]) => name)],
-  )
-  for (const [name, columns] of INDEXES) {
-    const found = rows.find(({ relname }) => relname === name)
-    if (found?.fine) continue
-    try {
-      // A build that was cut short leaves an invalid index behind.
-      if (found) await db.query(`drop index concurrently if exists ${name}`)
-      await db.query(`create index concurrently if not exists ${name} on ${columns}`)
-    } catch (error) {
-      // Another sweep is building them too, and goes on.
-      if (RIVAL_BUILD.includes(Object(error).code)) return
-      throw error
-    }
   }
 }

@@ -9,7 +9,8 @@ export interface StoreCustomer extends Omit<CustomerDocument, "external_id"> {
   dormant: boolean
 }
 
-// Medusa keeps no name for a guest, so the first order's serves.
+// In SQL, because it joins orders, carts and our own erasures. Medusa keeps no name for a guest, so
+// the name on their first order is used.
 const CUSTOMERS = `
   select c.id, c.email,
     case when nameless then first_order.first_name else c.first_name end as first_name,

@@ -1,4 +1,3 @@
-import type { Sql } from "../../modules/sync/types"
 import type { StoreOrder } from "../types"
 
 // Medusa keeps an erased person's orders whole, so every reading of them passes through here.
@@ -31,7 +30,3 @@ export const customerIsErased = (id: string): string => `exists (
   select from queue_hub_erasure e where e.id = ${id} and not exists (
     select from "order" where customer_id = e.id and created_at > e.created_at and deleted_at is null
   ))`
-
-export async function isErasedOrder(db: Sql, id: string): Promise<boolean> {
-  return (await db.query(`select where ${orderIsErased("?")}`, [id])).length > 0
-}

@@ -2,6 +2,8 @@ import type { Sql } from "../../modules/sync/types"
 import type { StockDocument } from "../../connectors/documents"
 import { list, location } from "./sql"
 
+// In SQL, because the levels, the reservations and the ledger must be read at one moment.
+
 export type StoreItem = Omit<StockDocument, "external_id">
 
 export interface OwnedItem extends StoreItem {
@@ -36,7 +38,7 @@ const OFFSETS = `
     join fulfillment f on f.id = link.fulfillment_id and f.canceled_at is null
     join fulfillment_item fi on fi.fulfillment_id = f.id and fi.inventory_item_id = any(:ids)
     where r.connection_id = :connection_id and r.state in ('pending', 'failed')
-      and r.entity = 'order' and not r.link_only
+      and r.entity = 'order' and not r.must_link
     union all
     select fi.inventory_item_id, f.location_id, fi.line_item_id, 0
     from queue_hub_record r
@@ -70,7 +72,7 @@ const OFFSETS = `
     ) k, lateral (
       select exists (
         select from queue_hub_record where connection_id = :connection_id and entity = 'remote_status'
-          and local_id = lines.order_id and (sent ->> 'canceled')::boolean
+          and local_id = lines.order_id and notes -> 'canceled_in_remote' = 'true'
       ) as canceled
     ) c
     group by 1, 2
@@ -99,4 +101,21 @@ export async function readOwnedItems(
   const offsets = `, (select coalesce(json_object_agg(location_id, quantity order by location_id), '{}')
     from offsets where inventory_item_id = i.id) as offsets`
   return db.queryWithoutJit(OFFSETS + select(offsets), { ids, connection_id })
+}
+
+export interface ItemSku {
+  id: string
+  sku: string | null
+}
+
+const SKUS = "select id, sku from inventory_item where deleted_at is null"
+
+/** A page of all items, by id. */
+export function readItemSkusAfter(db: Sql, after: string, limit: number): Promise<ItemSku[]> {
+  return db.query(`${SKUS} and id > ? order by id limit ?`, [after, limit])
+}
+
+/** The items that have any of the SKUs or any of the ids. */
+export function findItemSkus(db: Sql, by: { skus: string[]; ids: string[] }): Promise<ItemSku[]> {
+  return db.query(`${SKUS} and (sku = any(:skus) or id = any(:ids))`, by)
 }

@@ -1,4 +1,7 @@
 import type { Sql } from "../../modules/sync/types"
+import { orderIsErased } from "./erased"
+
+// In SQL, because these match emails in any letter case, deleted rows too, and join our erasures.
 
 export interface Person {
   customer_ids: string[]
@@ -48,4 +51,46 @@ export async function readOwnEmails(db: Sql, ids: string[]): Promise<string[]> {
     { ids },
   )
   return rows.map(({ email }) => email)
+}
+
+/** Shorter texts in metadata, such as "yes", say nothing of a person and would match much else. */
+const SHORTEST_METADATA_TERM = 4
+
+/** If the order was erased: all that the store still knows of its buyer, with what its metadata says. */
+export async function readTermsIfErased(db: Sql, order_id: string): Promise<string[] | undefined> {
+  const [order] = await db.query<{ customer_id: string | null; texts: string[] }>(
+    `select o.customer_id, array(
+      select jsonb_path_query(jsonb_build_array(o.metadata, c.metadata), 'strict $.**') #>> '{}'
+    ) as texts
+    from "order" o left join customer c on c.id = o.customer_id where o.id = ? and ${orderIsErased("o.id")}`,
+    [order_id],
+  )
+  if (!order) return undefined
+  const ids = order.customer_id ? [order_id, order.customer_id] : [order_id]
+  const texts = order.texts.filter((text) => text?.length >= SHORTEST_METADATA_TERM)
+  return [...(await readTerms(db, ids)), ...texts]
+}
+
+/** Whether the store has erased this person since they placed an order at that time. */
+export async function wasErasedSince(db: Sql, email: string, placed_at: string): Promise<boolean> {
+  const [{ erased }] = await db.query<{ erased: boolean | null }>(
+    `select bool_and(coalesce(e.created_at > ?, false)) as erased from customer c
+    left join queue_hub_erasure e on e.id = c.id where lower(c.email) = lower(?)`,
+    [placed_at, email],
+  )
+  return !!erased
+}
+
+/** Customers who were deleted while there was a connection, and have not been erased since. */
+export async function findDeletedCustomers(db: Sql, limit: number): Promise<string[]> {
+  // A workflow that fails restores its customer, so a deletion counts only after a minute.
+  const rows = await db.query<{ id: string }>(
+    `select id from customer c
+    where exists (select from queue_hub_connection) and updated_at > now() - interval '30 days'
+      and deleted_at between (select min(created_at) from queue_hub_connection) and queue_hub_now() - interval '1 min'
+      and not exists (select from queue_hub_erasure where id = c.id and created_at >= c.deleted_at)
+    limit ?`,
+    [limit],
+  )
+  return rows.map(({ id }) => id)
 }

@@ -14,7 +14,6 @@ export {
 export { registerJobHooks, registerProbe, registerProblemSource } from "./registry"
 export type { QueueModuleService } from "./service"
 export { type Settings, zoneOf } from "./settings"
-export { AWAITED_WAS_SKIPPED } from "./sql/advance"
 export type * from "./types"
 export { RECURRING_KEY } from "./worker/recurring"
 

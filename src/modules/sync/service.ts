@@ -1,13 +1,14 @@
 import type { Knex, SqlEntityManager } from "@medusajs/framework/mikro-orm/knex"
 import type { ConfigModule } from "@medusajs/framework/types"
 import { generateEntityId, MedusaError, MedusaService } from "@medusajs/framework/utils"
-import { IS_REMOTE, Ledger } from "./ledger"
+import { Cursors } from "./cursors"
+import { IS_REMOTE, Ledger, type LedgerRecord } from "./ledger"
 import { QueueHubConnection } from "./models/connection"
 import { QueueHubMapping } from "./models/mapping"
 import { QueueHubRecord } from "./models/record"
 import { type SecretBox, secretBoxFor } from "./secrets"
 import { Tasks } from "./tasks"
-import type { Connection, LedgerRecord, Mapping, Sql, SyncOptions } from "./types"
+import type { Connection, Mapping, Sql, SyncOptions } from "./types"
 
 const MAPPINGS_PER_WRITE = 1000
 
@@ -42,6 +43,7 @@ export class SyncModuleService extends MedusaService({
   private readonly knex: Knex
   readonly db: Sql
   readonly ledger: Ledger
+  readonly cursors: Cursors
   readonly tasks: Tasks
   readonly secrets: SecretBox
   readonly allowedHosts: string[]
@@ -51,6 +53,7 @@ export class SyncModuleService extends MedusaService({
     this.knex = dependencies.manager.getKnex()
     this.db = sqlOn(this.knex)
     this.ledger = new Ledger(this.knex)
+    this.cursors = new Cursors(this.db)
     this.tasks = new Tasks(this.knex)
     this.secrets = secretBoxFor(dependencies.configModule, options)
     this.allowedHosts = options.allowed_hosts ?? []
@@ -108,30 +111,25 @@ export class SyncModuleService extends MedusaService({
     })
   }
 
-  async getCursor(connection_id: string, name: string): Promise<Date | undefined> {
-    return (await this.knex("queue_hub_cursor").where({ connection_id, name }).first())?.at
+  /** Has every connection's sweep look at everything again, as after a change of its own scope. */
+  async markAllScopesChanged(): Promise<void> {
+    await this.knex("queue_hub_connection").update({ scope_changed_at: new Date() })
   }
 
-  /** Does nothing if the connection was edited meanwhile, since an edit rewinds its cursors. */
-  async setCursor({ id, updated_at }: Connection, name: string, at: Date): Promise<void> {
-    await this.knex.raw(
-      `insert into queue_hub_cursor select id, ?, ? from queue_hub_connection
-      where id = ? and updated_at = ? for share
-      on conflict (connection_id, name) do update set at = excluded.at`,
-      [name, at, id, updated_at],
-    )
-  }
-
-  /** Makes the named sweeps or polls start again from the beginning. */
-  async rewind(connection_id: string, names: string[]): Promise<void> {
-    await this.knex("queue_hub_cursor").where({ connection_id }).whereIn("name", names).delete()
-  }
-
-  /** Whether the location takes its stock from this connection: the first to ask gets it. */
+  /**
+   * Whether the location takes its stock from this connection: the first to ask gets it. The switch
+   * is read here, since it may have been turned off after the asking job began.
+   */
   async claimLocation(connection_id: string, location_id: string): Promise<boolean> {
-    const owners = (): Knex.QueryBuilder => this.knex("queue_hub_stock_owner")
-    await owners().insert({ connection_id, location_id }).onConflict().ignore()
-    return !!(await owners().where({ connection_id, location_id }).first())
+    await this.knex.raw(
+      `insert into queue_hub_stock_owner (location_id, connection_id)
+      select ?, id from queue_hub_connection
+      where id = ? and switches -> 'inventory' is distinct from 'false' for share
+      on conflict do nothing`,
+      [location_id, connection_id],
+    )
+    const owner = this.knex("queue_hub_stock_owner").where({ connection_id, location_id })
+    return !!(await owner.first())
   }
 
   async releaseLocations(connection_id: string): Promise<void> {

@@ -1,3 +1,4 @@
+import { sessionFor } from "../../flows/connections/session"
 import { planImport } from "../../flows/mappings/files"
 import { syncService } from "../../modules/sync"
 import type { MappingImport } from "../../types/reports"
@@ -14,7 +15,7 @@ interface Input {
 export const importMappingsWorkflow = singleStepWorkflow(
   "queue-hub-import-mappings",
   async ({ connection_id, text, dry_run }: Input, container): Promise<MappingImport> => {
-    const plan = await planImport(container, connection_id, text)
+    const plan = await planImport(await sessionFor(container, connection_id), text)
     if (dry_run || !plan.isSound) return plan.summary(false)
     await syncService(container).setMappings(connection_id, plan.changes)
     for (const kind of new Set(plan.changes.map((change) => change.kind)))

@@ -7,7 +7,7 @@ import { accountChanges, refuseIfBound } from "../../flows/connections/account"
 import { configure, storedSecrets } from "../../flows/connections/configure"
 import { digest } from "../../flows/common/digest"
 import { askRemote } from "../../flows/connections/session"
-import { rewindSweep, sweep } from "../../flows/changes/sweep"
+import { sweep } from "../../flows/changes/sweep"
 import { captureError, queueService, zoneOf } from "../../modules/queue"
 import { invalid } from "../../modules/queue/validate"
 import { syncService } from "../../modules/sync"
@@ -47,6 +47,7 @@ export const createConnectionWorkflow = singleStepWorkflow(
       ...input,
       ...configure(container, connector, {}, config),
       start_date: start_date ? await startOf(container, start_date) : now,
+      scope_changed_at: now,
       created_at: now,
       updated_at: now,
     }
@@ -89,8 +90,8 @@ export const updateConnectionWorkflow = singleStepWorkflow(
     }
     const moved = accountChanges(connectorNamed(before.connector), before, connection)
     if (moved.length && !same_account) await refuseIfBound(sync, before, moved)
+    if (scopeOf(connection) !== scopeOf(before)) connection.scope_changed_at = connection.updated_at
     await sync.saveConnection(connection)
-    if (scopeOf(connection) !== scopeOf(before)) await rewindSweep(container, id)
     if (connection.switches.inventory === false) await sync.releaseLocations(id)
     await queue.updateQueue(id, { label: connection.name })
     await queue.probeNow(id)

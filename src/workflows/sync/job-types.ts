@@ -1,12 +1,15 @@
-import { finishErasures } from "../../flows/erasure"
-import { recordHooks } from "../../flows/records/job-hooks"
-import { RECORD_JOB_TYPES, recordPayload } from "../../flows/records/jobs"
-import { POLL_JOB, pollPayload, runPoll } from "../../flows/changes/poll"
-import { listDifferences, reconcileRecentDays } from "../../flows/reconcile/nightly"
-import { runRecordJob } from "../../flows/records/run"
-import { askRemote } from "../../flows/connections/session"
-import { sweep } from "../../flows/changes/sweep"
+import { z } from "@medusajs/framework/zod"
 import { pruneTasks } from "../../flows/batches"
+import { pollPayload, runPoll } from "../../flows/changes/poll"
+import { sweep } from "../../flows/changes/sweep"
+import { askRemote } from "../../flows/connections/session"
+import { ENTITIES, ENTITY_NAMES, SYNC_JOB_TYPES } from "../../flows/entities"
+import { finishErasures } from "../../flows/erasure"
+import { listDifferences, reconcileRecentDays } from "../../flows/reconcile/nightly"
+import { POLL_JOB } from "../../flows/records/feeds"
+import { recordHooks } from "../../flows/records/job-hooks"
+import { jobTypeName, recordJobTypes, registerEntities } from "../../flows/records/registry"
+import { runRecordJob } from "../../flows/records/run"
 import {
   queueService,
   registerJobHooks,
@@ -15,32 +18,30 @@ import {
   registerProblemSource,
 } from "../../modules/queue"
 import { syncService } from "../../modules/sync"
-import { SYNC_KINDS, type SyncKind } from "../../modules/sync/types"
 
 const REMOTE_TIMEOUT_SECONDS = 300
 
-const KINDS: Record<SyncKind, { label: string; priority: number }> = {
-  order: { label: "Order sync", priority: 1 },
-  customer: { label: "Customer sync", priority: 1 },
-  refund: { label: "Refund sync", priority: 1 },
-  fulfillment: { label: "Fulfillment check", priority: 2 },
-  inventory: { label: "Inventory sync", priority: 2 },
-  status: { label: "Status update", priority: 3 },
-  import: { label: "Order import", priority: 4 },
-}
+const recordPayload = z.object({
+  connection_id: z.string(),
+  entity: z.enum(ENTITY_NAMES),
+  local_id: z.string(),
+  order_id: z.string().nullish(),
+})
 
-for (const kind of SYNC_KINDS) {
+registerEntities(ENTITIES)
+for (const { kind, label, priority } of SYNC_JOB_TYPES) {
   registerJobType({
-    name: `sync.${kind}`,
-    ...KINDS[kind],
+    name: jobTypeName(kind),
+    label,
+    priority,
     payload: recordPayload,
     timeout_seconds: REMOTE_TIMEOUT_SECONDS,
     handler: runRecordJob,
   })
 }
-registerJobHooks(recordHooks)
+registerJobHooks({ ...recordHooks, types: recordJobTypes() })
 registerProblemSource({
-  types: RECORD_JOB_TYPES,
+  types: recordJobTypes(),
   list: (container) =>
     syncService(container).db.query(
       `select connection_id as queue, error ->> 'cause' as cause, count(*)::int, min(error ->> 'remedy') as remedy

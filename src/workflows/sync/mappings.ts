@@ -1,5 +1,6 @@
 import type { MedusaContainer } from "@medusajs/framework/types"
 import { MedusaError } from "@medusajs/framework/utils"
+import { restartStockRefresh } from "../../flows/stock/feeds"
 import { syncService } from "../../modules/sync"
 import type { Mapping } from "../../modules/sync/types"
 import type { SetMappingBody } from "../../types/sync"
@@ -13,7 +14,7 @@ export async function refreshStock(
 ): Promise<void> {
   const sync = syncService(container)
   if (kind === "location") await sync.releaseLocations(connection_id)
-  if (kind === "location" || kind === "sku") await sync.rewind(connection_id, ["all_stock"])
+  if (kind === "location" || kind === "sku") await restartStockRefresh(sync, connection_id)
 }
 
 export const setMappingWorkflow = singleStepWorkflow(

@@ -1,5 +1,6 @@
 import { MedusaError } from "@medusajs/framework/utils"
-import { retryRecords, skipRecords, syncNow } from "../../flows/records/actions"
+import { retryRecords, skipRecords } from "../../flows/records/actions"
+import { syncNow } from "../../flows/records/sync-now"
 import { linkRecord } from "../../flows/records/link-by-hand"
 import { actOnProblem } from "../../flows/records/problems"
 import { resendRecord } from "../../flows/reconcile/resend"

@@ -1,13 +1,16 @@
 import type { ReactNode } from "react"
 import { Link } from "react-router-dom"
-import { ENTITIES } from "../../../modules/sync/types"
 import type { Overview } from "../../../types/queue-api"
 import type { AdminConnection, AdminRecord, SyncNowBody } from "../../../types/sync"
 import { useFormat } from "../../hooks/use-format"
 import { useText } from "../../hooks/use-text"
+import en from "../../i18n/json/en.json"
 import { links } from "../../lib/links"
 import { RecordRow } from "./record-row"
 import { SyncButton } from "./sync-button"
+
+/** Records are listed in the order in which the translations name their kinds. */
+const KINDS = Object.keys(en.items)
 
 export interface Subject {
   entity: SyncNowBody["entity"]
@@ -43,7 +46,7 @@ export function ConnectionRecords({ subject, connection, records, overview }: Pr
   const reason = records.length ? undefined : whyNotSent(subject, connection)
   const queue = overview?.queues.find(({ id }) => id === connection.queue)
   const stopped = overview?.paused || queue?.paused ? "queue_paused" : queue?.hold && "held"
-  const sorted = records.toSorted((a, b) => ENTITIES.indexOf(a.entity) - ENTITIES.indexOf(b.entity))
+  const sorted = records.toSorted((a, b) => KINDS.indexOf(a.entity) - KINDS.indexOf(b.entity))
   return (
     <div
       role="group"

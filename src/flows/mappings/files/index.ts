@@ -1,11 +1,10 @@
 import type { MedusaContainer } from "@medusajs/framework/types"
 import type { Readable } from "node:stream"
-import type { MappingKind } from "../../../connectors/contract"
+import type { MappingKind, Remote } from "../../../connectors/contract"
 import { invalid } from "../../../modules/queue/validate"
-import { syncService } from "../../../modules/sync"
-import type { Mapping, Sql } from "../../../modules/sync/types"
+import { type SyncModuleService, syncService } from "../../../modules/sync"
+import type { Connection, Mapping, Sql } from "../../../modules/sync/types"
 import { writeCsv } from "../../common/csv"
-import { type Session, sessionFor } from "../../connections/session"
 import { readStoreValues } from "../store-values"
 import { markAsText } from "./cells"
 import { Keys } from "./keys"
@@ -40,7 +39,14 @@ export async function exportMappings(
   return writeCsv(COLUMNS, rows())
 }
 
-async function readMappables({ remote, sync, connection }: Session): Promise<Mappable[]> {
+/** The connection that a file is for, opened so that what it can map is known. */
+interface Target {
+  sync: SyncModuleService
+  connection: Connection
+  remote: Remote
+}
+
+async function readMappables({ remote, sync, connection }: Target): Promise<Mappable[]> {
   const kinds = Object.keys(remote.lookups ?? {}) as MappingKind[]
   if (!kinds.length) throw invalid(`${connection.name} has nothing to map`)
   // A source's keys are the other shop's values.
@@ -57,12 +63,8 @@ async function readMappables({ remote, sync, connection }: Session): Promise<Map
 }
 
 /** Writes nothing. */
-export async function planImport(
-  container: MedusaContainer,
-  connection_id: string,
-  text: string,
-): Promise<Plan> {
-  const plan = new Plan(await readMappables(await sessionFor(container, connection_id)))
+export async function planImport(target: Target, text: string): Promise<Plan> {
+  const plan = new Plan(await readMappables(target))
   for await (const row of readRows(text)) plan.add(row)
   return plan
 }

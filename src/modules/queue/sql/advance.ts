@@ -1,11 +1,6 @@
 import { plpgsql } from "./define"
 import { JOB_INFO } from "./shared"
 
-const AWAITED_WAS = "a job that it waited for was"
-
-/** The cause with which a job dies when one that it awaits is set to done. */
-export const AWAITED_WAS_SKIPPED = `${AWAITED_WAS} skipped`
-
 /**
  * Frees the jobs whose time has come or whose awaited jobs have ended. Returns those that died
  * because an awaited job will never complete.
@@ -41,7 +36,7 @@ export const advance = plpgsql(
           'kind', 'validation',
           'code', 'awaited_job_' || v_ending.ending,
           'message', format('It waited for job %s, which was %s', v_ending.after_id, v_ending.ending),
-          'cause', format('${AWAITED_WAS} %s', v_ending.ending),
+          'cause', format('a job that it waited for was %s', v_ending.ending),
           'remedy', 'Retry to run it regardless, or set it to done.'
         ) where id = v_job.id;
         v_dead := v_dead || v_job.id;

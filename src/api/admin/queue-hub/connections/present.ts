@@ -2,11 +2,13 @@ import type { MedusaContainer } from "@medusajs/framework/types"
 import type { MappingKind, Remote } from "../../../../connectors/contract"
 import { findConnector } from "../../../../connectors/registry"
 import { readImport } from "../../../../flows/imports/state"
-import { finders } from "../../../../flows/records/link-by-hand"
-import { canDo, openSession } from "../../../../flows/connections/session"
+import { linkableEntities } from "../../../../flows/records/link-by-hand"
+import { openSession } from "../../../../flows/connections/session"
+import { SYNC_KINDS } from "../../../../flows/entities"
+import { supports } from "../../../../flows/records/registry"
 import { captureError } from "../../../../modules/queue"
 import { syncService } from "../../../../modules/sync"
-import { type Connection, type Mapping, SYNC_KINDS } from "../../../../modules/sync/types"
+import type { Connection, Mapping } from "../../../../modules/sync/types"
 import type { AdminConnection, AdminMapping } from "../../../../types/sync"
 
 export async function presentConnection(
@@ -24,7 +26,6 @@ export async function presentConnection(
   } catch (error) {
     fault = captureError(error).failure.message
   }
-  const able = canDo(remote)
   const imports = findConnector(connector)?.imports && (await readImport(db, connection))
   const [{ at }] = await ledger.records().where({ connection_id: id }).max({ at: "synced_at" })
   return {
@@ -37,7 +38,7 @@ export async function presentConnection(
     secrets_set,
     start_date: connection.start_date.toISOString(),
     switches: Object.fromEntries(
-      SYNC_KINDS.filter((kind) => able[kind]).map((kind) => [
+      SYNC_KINDS.filter((kind) => supports(remote, kind)).map((kind) => [
         kind,
         connection.switches[kind] ?? true,
       ]),
@@ -47,7 +48,7 @@ export async function presentConnection(
     imports: imports ? { forward: imports.settings.forward } : null,
     mapping_kinds: Object.keys(remote.lookups ?? {}) as MappingKind[],
     choice_fields: Object.keys(remote.choices ?? {}),
-    linkable: [...finders(remote).keys()],
+    linkable: linkableEntities(remote),
     fault,
     last_success_at: at?.toISOString() ?? null,
     created_at: connection.created_at.toISOString(),

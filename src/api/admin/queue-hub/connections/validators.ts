@@ -1,7 +1,7 @@
 import { z } from "@medusajs/framework/zod"
 import { MAPPING_KINDS } from "../../../../connectors/documents"
 import { instantOrDay, shortText } from "../../../../modules/queue/validate"
-import { SYNC_KINDS } from "../../../../modules/sync/types"
+import { SYNC_KINDS } from "../../../../flows/entities"
 import { page, text } from "../query-values"
 
 const typed = z.string().trim().pipe(shortText)

@@ -1,7 +1,7 @@
 import type { MedusaContainer } from "@medusajs/framework/types"
 import { webUrl } from "../../../../connectors/text"
 import { syncService } from "../../../../modules/sync"
-import type { LedgerRecord } from "../../../../modules/sync/types"
+import type { LedgerRecord } from "../../../../modules/sync/ledger"
 import type { AdminRecord, RecordResponse } from "../../../../types/sync"
 
 export async function presentRecords(
@@ -20,6 +20,9 @@ export async function presentRecords(
     order_id: record.order_id,
     reference: record.reference,
     state: record.state,
+    reason: record.reason,
+    origin: record.origin,
+    link: record.link,
     remote_id: remote?.id ?? null,
     remote_number: remote?.number ?? null,
     remote_url: webUrl(remote?.url),

@@ -1,11 +1,12 @@
 import { z } from "@medusajs/framework/zod"
 import { shortText } from "../../../../modules/queue/validate"
-import { ENTITIES, RECORD_STATES } from "../../../../modules/sync/types"
+import { ENTITY_NAMES } from "../../../../flows/entities"
+import { RECORD_STATES } from "../../../../modules/sync/ledger"
 import { listOf, page, text } from "../query-values"
 
 export const ListRecords = z.strictObject({
   q: text.optional(),
-  entity: listOf(z.enum(ENTITIES)),
+  entity: listOf(z.enum(ENTITY_NAMES)),
   state: listOf(z.enum(RECORD_STATES)),
   local_id: listOf(text),
   order_id: listOf(text),

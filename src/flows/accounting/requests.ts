@@ -1,0 +1,30 @@
+import type { RecordRequest } from "../../modules/sync/ledger"
+import { cashOf } from "../books/cash"
+import type { Session } from "../connections/session"
+import { billsOf } from "../orders/bills"
+import { requestFor } from "../orders/requests"
+import { HANDOVER_OF, isOurs, scopeOf } from "../orders/scope"
+import type { LedgeredOrder } from "../records/entity"
+import { entityNamed, isOn } from "../records/registry"
+import { cashEntity } from "./documents"
+
+export type AccountingEntity = keyof typeof HANDOVER_OF
+
+/** An accounting document never changes once it exists, so its id serves as its digest. */
+export function accountingRequests(
+  session: Session,
+  { order, record }: Pick<LedgeredOrder, "order" | "record">,
+  entities: AccountingEntity[],
+): RecordRequest[] {
+  const wanted = entities.filter((entity) => {
+    const { jobType, isSupportedBy } = entityNamed(entity)
+    return isSupportedBy(session.remote) && isOn(session, jobType.kind)
+  })
+  const scope = scopeOf(session, order, record)
+  const cash = (wanted.includes("payment") || wanted.includes("refund") ? cashOf(order) : [])
+    .map((movement) => ({ ...movement, entity: cashEntity(movement) }))
+    .filter((movement) => isOurs(scope, HANDOVER_OF[movement.entity], movement))
+  return [...cash, ...billsOf(record).filter(({ elsewhere }) => !elsewhere)]
+    .filter(({ entity }) => wanted.includes(entity))
+    .map(({ entity, id }) => ({ ...requestFor(session, order, entity, id), seen: id }))
+}

@@ -1,0 +1,35 @@
+import type { RemoteRecord } from "../../connectors/contract"
+import { isUnfinished, type LedgerRecord } from "../../modules/sync/ledger"
+import { problem } from "../common/problem"
+import type { Attempt } from "../records/attempt"
+import { loaders } from "../records/loaders"
+import { waitFor } from "../records/wait"
+
+/** For an order's attempt: the remote's record of its customer, if the remote keeps customers. Waits until it has one. */
+export async function ensureCustomer(
+  attempt: Attempt,
+  customer_id: string | null,
+): Promise<RemoteRecord | null> {
+  const { sync, connection, remote } = attempt
+  if (!customer_id || !remote.customers?.find) return null
+  const key = { connection_id: connection.id, entity: "customer", local_id: customer_id } as const
+  // These were left out while no order needed them. One who was erased now goes as a stand-in.
+  const wasLeftOut = (customer?: LedgerRecord): boolean =>
+    !customer?.remote &&
+    (customer?.reason === "switched_off" ||
+      (customer?.reason === "customer_erased" && !attempt.record.remote))
+  await waitFor(
+    attempt,
+    [key],
+    (customer) => (!customer?.synced_at && isUnfinished(customer)) || wasLeftOut(customer),
+  )
+  const customer = await loaders(sync).record.load(key)
+  if (!customer?.remote && customer?.skipped_by) {
+    throw problem(`The order's customer was skipped, so ${connection.name} does not have them`, {
+      code: "customer_skipped",
+      cause: "the customer was skipped",
+      remedy: "Choose Sync now on the customer's page, then retry.",
+    })
+  }
+  return customer?.remote ?? null
+}

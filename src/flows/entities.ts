@@ -1,0 +1,33 @@
+import { creditEntity, invoiceEntity, paymentEntity, refundEntity } from "./accounting/entities"
+import { customerEntity } from "./customers/entity"
+import { erasureEntity } from "./erasure/entity"
+import { importEntity } from "./imports/entity"
+import { orderEntity } from "./orders/entity"
+import type { EntityDefinition } from "./records/entity"
+import { fulfillmentEntity, remoteShipmentsEntity } from "./shipments/entities"
+import { remoteStatusEntity, statusEntity } from "./statuses/entities"
+import { inventoryEntity } from "./stock/entity"
+
+/** Everything that the ledger keeps records of. */
+export const ENTITIES: EntityDefinition[] = [
+  orderEntity,
+  paymentEntity,
+  invoiceEntity,
+  customerEntity,
+  refundEntity,
+  creditEntity,
+  fulfillmentEntity,
+  remoteShipmentsEntity,
+  inventoryEntity,
+  statusEntity,
+  remoteStatusEntity,
+  erasureEntity,
+  importEntity,
+]
+
+export const ENTITY_NAMES = ENTITIES.map(({ name }) => name)
+
+export const SYNC_JOB_TYPES = [...new Set(ENTITIES.map(({ jobType }) => jobType))]
+
+/** The names of a connection's switches. */
+export const SYNC_KINDS = SYNC_JOB_TYPES.map(({ kind }) => kind)

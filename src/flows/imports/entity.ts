@@ -1,0 +1,18 @@
+import type { EntityDefinition } from "../records/entity"
+import { importOrder } from "./import-order"
+import { scheduleImport } from "./passes"
+
+/** An order of another shop. Its `local_id` is the id that it has there. */
+export const importEntity: EntityDefinition = {
+  name: "import",
+  jobType: { kind: "import", label: "Order import", priority: 4 },
+  itemType: "import",
+  title: (number) => `Import order #${number}`,
+  isSupportedBy: ({ source }) => !!source,
+  pull: importOrder,
+  schedulePull: scheduleImport,
+  skipCovers: "one_change_once_synced",
+  // A shop's ids are plain numbers, which another app's jobs may use too.
+  relationOf: ({ id }) => id,
+  isPersonal: true,
+}

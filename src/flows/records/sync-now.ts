@@ -1,0 +1,49 @@
+import type { MedusaContainer } from "@medusajs/framework/types"
+import { MedusaError } from "@medusajs/framework/utils"
+import { syncService } from "../../modules/sync"
+import type { SyncNowBody } from "../../types/sync"
+import { openSessions } from "../connections/session"
+import { idsOf, retryRecords } from "./actions"
+import { entityNamed } from "./registry"
+
+export function notInStore({ entity, local_id }: SyncNowBody): MedusaError {
+  const message = `The store has no ${entity} with id: ${local_id}`
+  return new MedusaError(MedusaError.Types.NOT_FOUND, message)
+}
+
+/** Returns the ids of the records that got a job. */
+export async function syncNow(
+  container: MedusaContainer,
+  asked: SyncNowBody,
+  actor: string,
+): Promise<string[]> {
+  const { ledger } = syncService(container)
+  const sessions = (await openSessions(container)).filter(
+    ({ connection }) => (asked.connection_id ?? connection.id) === connection.id,
+  )
+  const refusals: string[] = []
+  const ids: string[] = []
+  for (const session of sessions) {
+    const requests = (await entityNamed(asked.entity).requestNow?.(session, asked)) ?? []
+    if (typeof requests === "string") {
+      refusals.push(requests)
+      continue
+    }
+    const found = await ledger.find(requests)
+    // The entity itself is always compared again. What belongs to it is left alone if a person
+    // skipped it, since they may have booked it by hand.
+    const due = requests.filter(
+      (request, i) =>
+        request.entity === asked.entity ||
+        (!found[i]?.skipped_by && (found[i]?.state !== "synced" || found[i].seen !== request.seen)),
+    )
+    const records = await ledger.state.open(due)
+    await retryRecords(container, records, actor)
+    ids.push(...idsOf(records))
+  }
+  if (ids.length) return ids
+  throw new MedusaError(
+    MedusaError.Types.NOT_ALLOWED,
+    `It cannot be synced: ${refusals.join("; ") || "there is no working connection"}`,
+  )
+}

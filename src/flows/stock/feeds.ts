@@ -1,0 +1,105 @@
+import type { StockSource } from "../../connectors/contract"
+import { DAY_MS } from "../../connectors/dates"
+import { findItemSkus, type ItemSku, readItemSkusAfter } from "../../medusa/read/inventory"
+import type { SyncModuleService } from "../../modules/sync"
+import type { Cursor } from "../../modules/sync/cursors"
+import type { RecordRequest } from "../../modules/sync/ledger"
+import type { Session } from "../connections/session"
+import { dispatch } from "../records/dispatch"
+import { enqueuePoll, type Feed, pollSinceLast } from "../records/feeds"
+import { OVERTAKEN, pullLevels } from "./levels"
+import { stockSourceOf } from "./requests"
+
+const PAGE_SIZE = 100
+
+/** One reading for many items. Only an item that moved meanwhile gets a job of its own. */
+async function refresh(session: Session, source: StockSource, items: ItemSku[]): Promise<void> {
+  const { ledger } = session.sync
+  const all = items.map(({ id, sku }): RecordRequest => ({
+    connection_id: session.connection.id,
+    entity: "inventory",
+    origin: "remote",
+    local_id: id,
+    reference: sku,
+  }))
+  const records = await ledger.find(all)
+  const requests = all.filter((_, index) => !records[index]?.skipped_by)
+  const results = await pullLevels(
+    session,
+    source,
+    requests.map(({ local_id }) => local_id),
+  )
+
+  await dispatch(
+    session,
+    requests.filter(({ local_id }) => results.get(local_id) === OVERTAKEN),
+  )
+  await ledger.state.finishPulled(
+    requests.flatMap((request) => {
+      const pulled = results.get(request.local_id)
+      return pulled && pulled !== OVERTAKEN ? { ...request, ...pulled } : []
+    }),
+  )
+}
+
+async function refreshProducts(
+  session: Session,
+  source: StockSource,
+  products: { product_id: string; sku: string | null }[],
+): Promise<void> {
+  const { sync, connection } = session
+  const productIds = products.map(({ product_id }) => product_id)
+  // By the ledger too, for an item whose SKU the remote spells in another way.
+  const known = await sync.ledger.byRemoteId(connection.id, "inventory", productIds)
+  const items = await findItemSkus(sync.db, {
+    skus: products.flatMap(({ sku }) => sku ?? []),
+    ids: known.map(({ local_id }) => local_id),
+  })
+  for (let start = 0; start < items.length; start += PAGE_SIZE)
+    await refresh(session, source, items.slice(start, start + PAGE_SIZE))
+}
+
+export const changedStockFeed: Feed = {
+  name: "stock",
+  title: "Look for changed stock",
+  isDue: (session) => !!stockSourceOf(session),
+  async poll(session) {
+    const source = stockSourceOf(session)
+    if (!source) return
+    // The refresh of all stock covers what came before the first poll.
+    const first = session.connection.scope_changed_at
+    await pollSinceLast(session, changedStockFeed, first, async (since) => {
+      for await (const page of source.changed({ since }))
+        await refreshProducts(session, source, page)
+    })
+  },
+}
+
+/** The refresh's cursor, if one is under way or the last is a day old. */
+async function dueRefresh({ sync, connection }: Session): Promise<Cursor | undefined> {
+  const cursor = await sync.cursors.readSinceScopeChange(connection, allStockFeed.name)
+  return !cursor.at || Date.now() - +cursor.at >= DAY_MS ? cursor : undefined
+}
+
+/** A page of items for each job. Its place is kept in its cursor, so that a restart is never lost. */
+export const allStockFeed: Feed = {
+  name: "all_stock",
+  title: "Refresh all stock",
+  bulk: true,
+  isDue: async (session) => !!stockSourceOf(session) && !!(await dueRefresh(session)),
+  async poll(session) {
+    const { container, sync, connection } = session
+    const [source, cursor] = [stockSourceOf(session), await dueRefresh(session)]
+    if (!source || !cursor) return
+    const items = await readItemSkusAfter(sync.db, cursor.position ?? "", PAGE_SIZE)
+    await refresh(session, source, items)
+    const last = items.at(PAGE_SIZE - 1)?.id
+    await sync.cursors.moveIfCurrent(connection, cursor, last ? null : new Date(), last)
+    if (last) await enqueuePoll(container, connection.id, allStockFeed)
+  },
+}
+
+/** Has all stock read again from the next sweep on, rather than the next day. */
+export function restartStockRefresh(sync: SyncModuleService, connection_id: string): Promise<void> {
+  return sync.cursors.rewind(connection_id, allStockFeed.name)
+}

@@ -1,0 +1,106 @@
+import type { StockSource } from "../../connectors/contract"
+import type { StoreValue } from "../../connectors/documents"
+import { type OwnedItem, readOwnedItems } from "../../medusa/read/inventory"
+import { type LevelChange, setLevelsIfUnmoved } from "../../medusa/write/stock"
+import { problem } from "../common/problem"
+import type { Session } from "../connections/session"
+import { type Outcome, skipped } from "../records/attempt"
+import { itemDigest } from "./requests"
+
+/** The item moved in the store while the remote was being read, so that reading was dropped. */
+export const OVERTAKEN = "overtaken"
+
+export type Pulled = (Outcome & { remote?: { id: string } }) | typeof OVERTAKEN
+
+/** Sets the items' levels from the remote's. The store is read before the remote, and again before each write. */
+export async function pullLevels(
+  session: Session,
+  source: StockSource,
+  ids: string[],
+): Promise<Map<string, Pulled>> {
+  const { sync, connection, mapper } = session
+  const items = await readOwnedItems(sync.db, connection.id, ids)
+  const products = await Promise.all(
+    items.map(({ sku }) => sku && mapper.mappedIfAny("sku", { key: sku, label: sku })),
+  )
+  const product_ids = [...new Set(products.filter((id): id is string => !!id))]
+  const owned = await ownedLocations(session, items)
+  const readings = new Map<string, Map<string, number>>()
+  for (const [key, location_id] of product_ids.length ? owned : []) {
+    const levels = await source.read({ location_id, product_ids })
+    readings.set(key, new Map(levels.map(({ product_id, available }) => [product_id, available])))
+  }
+
+  const results = new Map<string, Pulled>()
+  for (const [index, item] of items.entries()) {
+    const product = products[index]
+    const wanted = item.levels.flatMap(({ location: { key } }): LevelChange[] => {
+      const available = product ? readings.get(key)?.get(product) : undefined
+      if (available === undefined) return []
+      const stocked_quantity = Math.max(0, available + (item.offsets[key] ?? 0))
+      return [{ location_id: key, stocked_quantity }]
+    })
+    const pulled =
+      product && wanted.length
+        ? await setLevels(session, item, product, wanted)
+        : leaveAlone(session, item, owned)
+    results.set(item.id, pulled)
+  }
+  return results
+}
+
+function leaveAlone(
+  { connection: { name } }: Session,
+  item: OwnedItem,
+  owned: Map<string, string>,
+): Pulled {
+  const outcome = item.levels.some(({ location }) => owned.has(location.key))
+    ? skipped(
+        "not_stocked_in_remote",
+        `${name} keeps no stock of SKU "${item.sku ?? ""}", so its level was left as it is`,
+      )
+    : skipped("location_not_owned", `None of its locations takes its stock from ${name}`)
+  return { ...outcome, seen: itemDigest(item) }
+}
+
+async function setLevels(
+  { container, connection, signal }: Session,
+  item: OwnedItem,
+  product: string,
+  wanted: LevelChange[],
+): Promise<Pulled> {
+  const stocked = new Map(item.levels.map((level) => [level.location.key, level.stocked]))
+  const changes = wanted.filter((one) => one.stocked_quantity !== stocked.get(one.location_id))
+  const after = changes.length
+    ? await setLevelsIfUnmoved(container, connection.id, item, changes, signal)
+    : item
+  return after ? { remote: { id: product }, seen: itemDigest(after) } : OVERTAKEN
+}
+
+/** Remote ids by the store's, of the items' locations that take their stock from this connection. */
+async function ownedLocations(
+  { sync, connection, mapper }: Session,
+  items: OwnedItem[],
+): Promise<Map<string, string>> {
+  const locations = new Map<string, StoreValue>(
+    items.flatMap(({ levels }) => levels.map(({ location }) => [location.key, location])),
+  )
+  const owned = new Map<string, string>()
+  for (const [key, location] of locations) {
+    const remoteId = await mapper.mappedIfAny("location", location)
+    if (!remoteId || !(await sync.claimLocation(connection.id, key))) continue
+    if ([...owned.values()].includes(remoteId)) {
+      throw problem(
+        `"${location.label}" shares its location in ${connection.name} with another, so its stock would be sold twice`,
+        {
+          code: "locations_share_one",
+          cause: "two locations are mapped to one",
+          remedy: `Map each of the store's locations to a different one in ${connection.name}.`,
+          fix: { type: "map", kind: "location", ...location },
+        },
+      )
+    }
+    owned.set(key, remoteId)
+  }
+  return owned
+}
