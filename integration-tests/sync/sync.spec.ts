@@ -1,6 +1,7 @@
 import { medusaIntegrationTestRunner } from "@medusajs/test-utils"
 import { describeApi } from "./cases/api"
 import { describeBooks } from "./cases/books"
+import { describeErasure } from "./cases/erasure"
 import { describeLinking } from "./cases/linking"
 import { describeOnce } from "./cases/once"
 import { describeProblems } from "./cases/problems"
@@ -28,5 +29,6 @@ medusaIntegrationTestRunner({
     describeLinking(stage)
     describeShipping(stage)
     describeStock(stage)
+    describeErasure(stage)
   },
 })

@@ -116,6 +116,119 @@ export function describeLinking(stage: Stage) {
       ).toEqual([["110.00"], ["110.00"], ["11.00", "5.00"], ["11.00", "5.00"]])
     })
 
+    describe.each([
+      [
+        "a person sends it anyway",
+        ({ id }) => stage.post("/records/sync", { entity: "order", local_id: id, backfill: true }),
+      ],
+      [
+        "the start date moves back",
+        (_, connection) => update(connection, { start_date: "2020-01-01" }),
+      ],
+    ])("an older order that would ship again, when %s,", (_, bringIn) => {
+      async function expectRefusal(order, settings) {
+        const { erp, connection } = await connectLater(settings)
+        await bringIn(order, connection)
+        await stage.sweep(connection)
+        expect(erp.records.order).toEqual([])
+        const problems = await stage.problems()
+        expect(problems).toMatchObject([{ cause: expect.stringContaining("ship it again") }])
+        return { erp, connection, problem: problems[0] }
+      }
+
+      it("is a problem until fulfillment sync is on, and then goes with its shipment", async () => {
+        const order = await stage.place(FIVE_BOOKS)
+        await stage.merchant.ship(order.id, { BOOK: 5 })
+        const { erp, connection, problem } = await expectRefusal(order, {
+          switches: { fulfillment: false },
+        })
+
+        await update(connection, { switches: { fulfillment: true } })
+        await stage.resolve("retry", problem)
+        await stage.drain()
+        expect(erp.records.shipment).toMatchObject([
+          { order_id: erp.order(order.id).id, lines: [{ quantity: 5 }] },
+        ])
+        expect(await stage.problems()).toEqual([])
+      })
+
+      it("is a problem if the connector cannot ship", async () => {
+        const order = await stage.place(FIVE_BOOKS)
+        await stage.merchant.ship(order.id, { BOOK: 5 })
+        await expectRefusal(order, { config: { can_ship: false } })
+      })
+
+      it("is a problem if it is completed and not wholly fulfilled", async () => {
+        const order = await stage.place(FIVE_BOOKS)
+        await stage.merchant.ship(order.id, { BOOK: 2 })
+        await stage.admin.post(`/admin/orders/${order.id}/complete`, {})
+        await expectRefusal(order, {})
+      })
+    })
+
+    it.each([
+      ["its refund arrives", "on"],
+      ["its refund arrives", "off"],
+      ["the start date moves back", "on"],
+      ["the start date moves back", "off"],
+    ])(
+      "is not linked while only the store has cancelled it, when %s with statuses %s",
+      async (when, statuses) => {
+        const isRefunded = when === "its refund arrives"
+        const order = await (isRefunded ? stage.placePaid : stage.place)(FIVE_BOOKS)
+        const { erp, connection } = await connectLater({ switches: { status: statuses === "on" } })
+        const theirs = enter(erp, order)
+        await stage.admin.post(`/admin/orders/${order.id}/cancel`)
+        if (!isRefunded) await update(connection, { start_date: "2020-01-01" })
+        await stage.sweep(connection)
+        expect([theirs.status, await stage.record("order", order.id)]).toMatchObject([
+          undefined,
+          { state: "failed", remote_id: null },
+        ])
+        expect(erp.writes.filter((kind) => kind !== "customer")).toEqual([])
+        const problems = await stage.problems()
+        expect(problems).toMatchObject([
+          { cause: expect.stringContaining("cancelled in the store") },
+        ])
+
+        erp.setStatus(theirs, "void")
+        await stage.resolve("retry", problems[0])
+        await stage.drain()
+        expect(await stage.record("order", order.id)).toMatchObject({
+          state: "synced",
+          remote_id: theirs.id,
+        })
+        expect([erp.records.order, await stage.problems()]).toEqual([[theirs], []])
+      },
+    )
+
+    it.each([
+      ["has only a cancelled fulfillment", true],
+      ["has fulfilled a part", false],
+    ])(
+      "brings its earlier shipments along when it is linked, though the store %s",
+      async (_, isCancelled) => {
+        const order = await stage.place(FIVE_BOOKS)
+        if (isCancelled) {
+          const { id } = await stage.merchant.fulfil(order.id, { BOOK: 2 })
+          await stage.admin.post(`/admin/orders/${order.id}/fulfillments/${id}/cancel`, {})
+        } else await stage.merchant.ship(order.id, { BOOK: 2 })
+        const { erp, connection } = await connectLater()
+        const theirs = enter(erp, order)
+        const tooOldForAPoll = {
+          shipped_at: new Date(order.created_at).toISOString(),
+          changed_at: new Date(0),
+        }
+        for (const BOOK of [2, 1]) Object.assign(erp.ship(theirs, { BOOK }), tooOldForAPoll)
+        await capturePayment(stage.admin, order.id)
+        await stage.sweep(connection)
+
+        expect((await stage.record("order", order.id)).remote_id).toBe(theirs.id)
+        expect((await stage.merchant.read(order.id)).items[0].detail.shipped_quantity).toBe(3)
+        expect([erp.books(order.id).invoice, await stage.problems()]).toEqual([[], []])
+      },
+    )
+
     it("is linked, not doubled, if it was entered by hand after the remote refused it", async () => {
       const order = await stage.placePaid(FIVE_BOOKS)
       const { erp } = await connectLater()

@@ -101,6 +101,17 @@ export function describeOnce(stage: Stage) {
       expect(erp.writes).toEqual(["customer", "order", "payment", "refund"])
     })
 
+    it("counts an order that waited for its customer as one success in the runs", async () => {
+      // With customer sync off, the customer gets a job only when the order asks for it.
+      const { erp, connection } = await stage.connectErp({ switches: { customer: false } })
+      await stage.place()
+      await stage.drain()
+      expect(erp.writes).toEqual(["customer", "order"])
+      const { runs } = await stage.get("/runs", { queue: connection.queue })
+      const completed = await stage.jobs({ queue: [connection.queue], status: ["completed"] })
+      expect(runs.reduce((sum, { succeeded }) => sum + succeeded, 0)).toBe(completed.length)
+    })
+
     it("sends a cancellation though the order's refund has failed", async () => {
       const { erp } = await stage.connectErp()
       erp.before = async (kind) =>

@@ -1,4 +1,5 @@
 import { capturePayment } from "../../../demo/checkout"
+import { drainJobs } from "../../../src/testing/queue"
 import type { Stage } from "../support/stage"
 
 export function describeScope(stage: Stage) {
@@ -113,6 +114,58 @@ export function describeScope(stage: Stage) {
       expect(
         await stage.refusal("/records/sync", { entity: "order", local_id: "order_none" }),
       ).toMatchObject({ status: 404 })
+    })
+
+    /** Turns a switch off while a job of its kind waits, and on again. `count` says how often the work was done. */
+    async function expectHeldWhileOff({ connection, order, kind, entity = kind, count }) {
+      const turn = (on) => stage.post(`/connections/${connection.id}`, { switches: { [kind]: on } })
+      await stage.heard()
+      expect(await stage.jobs({ type: [`sync.${kind}`], status: ["pending"] })).toHaveLength(1)
+      await turn(false)
+      await stage.sweep(connection)
+      expect([await count(), await stage.recordOf(entity, order.id)]).toMatchObject([
+        0,
+        { state: "skipped", skip_reason: expect.stringMatching(/\w/) },
+      ])
+
+      await turn(true)
+      await stage.sweep(connection)
+      expect([await count(), await stage.recordOf(entity, order.id)]).toMatchObject([
+        1,
+        { state: "synced" },
+      ])
+    }
+
+    it.each([
+      ["refund", "refund", (id) => stage.merchant.refund(id, 5)],
+      ["fulfillment", "shipment", (id) => stage.merchant.fulfil(id, { SHIRT: 1 })],
+      ["status", "status", (id) => stage.admin.post(`/admin/orders/${id}/complete`, {})],
+    ])("holds a waiting %s back while its switch is off", async (kind, write, act) => {
+      const { erp, connection } = await stage.connectErp()
+      const order = await stage.placePaid()
+      await stage.drain()
+      await act(order.id)
+      const count = () => erp.writes.filter((one) => one === write).length
+      await expectHeldWhileOff({ connection, order, kind, count })
+    })
+
+    it("holds a waiting fetch of shipments back while its switch is off", async () => {
+      const { erp, connection } = await stage.connectErp()
+      const order = await stage.place()
+      await stage.drain()
+      const shipment = erp.ship(erp.order(order.id), { SHIRT: 1 })
+      await stage.post(`/connections/${connection.id}/sweep`)
+      await drainJobs(stage.container, { queue: connection.queue, type: "sync.poll" })
+      // The switch may stay off for so long that no later poll lists the shipment.
+      shipment.changed_at = new Date(0)
+      const count = async () => (await stage.merchant.read(order.id)).fulfillments.length
+      await expectHeldWhileOff({
+        connection,
+        order,
+        kind: "fulfillment",
+        entity: "remote_shipments",
+        count,
+      })
     })
 
     it("holds an edit back while order sync is off, says so, and sends it once it is on", async () => {

@@ -83,6 +83,112 @@ export function describeStock(stage: Stage) {
       },
     )
 
+    /** Ships 4 of 10 books for an order from a channel that the connection does not take. */
+    async function shipUnsentOrder(options = {}) {
+      const { sales_channel } = (await stage.admin.post("/admin/sales-channels", { name: "Trade" }))
+        .data
+      const { erp, connection } = await stage.connectErp({ sales_channel_ids: [sales_channel.id] })
+      erp.onHand = { "p-book": 10 }
+      await stage.sweep(connection)
+      const order = await stage.place({ items: { BOOK: 4 }, ...options })
+      await stage.merchant.ship(order.id, { BOOK: 4 })
+      await stage.sweep(connection)
+      const problems = await stage.problems()
+      expect(problems).toMatchObject([{ cause: "goods left for an order that is not sent" }])
+      return { erp, connection, order, problem: problems[0] }
+    }
+
+    it.each([
+      ["under Problems", (problem) => stage.resolve("skip", problem)],
+      [
+        "on the Jobs page",
+        ({ samples }) => stage.post("/jobs/actions", { action: "skip", ids: [samples[0].job_id] }),
+      ],
+    ])(
+      "stops holding goods back once their fulfillment is set to done %s",
+      async (_, setToDone) => {
+        const { erp, connection, problem } = await shipUnsentOrder()
+        erp.onHand = { "p-book": 6 }
+        await stage.sweep(connection)
+        expect((await stage.merchant.level("BOOK")).stocked).toBe(2)
+
+        erp.listsChangedStock = false
+        await setToDone(problem)
+        await stage.sweep(connection)
+        expect([await stage.problems(), (await stage.merchant.level("BOOK")).stocked]).toEqual([
+          [],
+          6,
+        ])
+      },
+    )
+
+    it("sends the goods that left with their order, though an erased name is a word of their problem", async () => {
+      const email = "an@example.test"
+      const { erp, connection, order } = await shipUnsentOrder({
+        email,
+        address: { first_name: "An" },
+      })
+      await stage.post("/erasures", { email })
+      await stage.post(`/connections/${connection.id}`, { sales_channel_ids: null })
+      await stage.sweep(connection)
+      const { id } = erp.order(order.id)
+      expect([erp.records.shipment, await stage.problems()]).toMatchObject([
+        [{ order_id: id, lines: [{ quantity: 4 }] }],
+        [],
+      ])
+    })
+
+    it.each(["while a page is read", "between two pages"])(
+      "follows a mapping that changes during a full refresh, %s",
+      async (when) => {
+        const fillers = Array.from({ length: 110 }, (_, n) => ({ sku: `FILLER-${n}` }))
+        await stage.unheard(() =>
+          stage.container.resolve("inventory").createInventoryItems(fillers),
+        )
+        const { erp, connection } = await stage.connectErp()
+        Object.assign(erp, { onHand: { "p-mug": 4, "p-other": 6 }, listsChangedStock: false })
+        const pause = (paused) => stage.post(`/queues/${connection.queue}`, { paused })
+        async function mapAndSweep() {
+          const mapping = { kind: "sku", key: "GONE", remote_id: "p-other" }
+          await stage.post(`/connections/${connection.id}/mappings`, mapping)
+          await stage.post(`/connections/${connection.id}/sweep`)
+        }
+        const isBetween = when === "between two pages"
+        // The store's own four items are on the first page.
+        erp.onStockRead = async () => {
+          erp.onStockRead = async () => {}
+          await (isBetween ? pause(true) : mapAndSweep())
+        }
+        await stage.sweep(connection)
+        expect((await stage.merchant.level("MUG")).stocked).toBe(4)
+        if (isBetween) {
+          await mapAndSweep()
+          await pause(false)
+          await stage.drain()
+        }
+
+        await stage.sweep(connection)
+        expect((await stage.merchant.level("GONE")).stocked).toBe(6)
+      },
+    )
+
+    it("is left alone by a job that was waiting when its switch was turned off", async () => {
+      const first = await stage.connectErp()
+      first.erp.onHand = { "p-mug": 4 }
+      await stage.sweep(first.connection)
+      await stage.merchant.setStock("MUG", 7)
+      await stage.heard()
+      expect(await stage.jobs({ type: ["sync.inventory"], status: ["pending"] })).toHaveLength(1)
+      await stage.post(`/connections/${first.connection.id}`, { switches: { inventory: false } })
+      await stage.drain()
+      const afterTheJob = (await stage.merchant.level("MUG")).stocked
+
+      const second = await stage.connectErp()
+      second.erp.onHand = { "p-mug": 99 }
+      await stage.sweep(second.connection)
+      expect([afterTheJob, (await stage.merchant.level("MUG")).stocked]).toEqual([7, 99])
+    })
+
     it("leaves a missing SKU as it is, and follows its mapping", async () => {
       const { erp, connection } = await stage.connectErp()
       erp.onHand = { "p-mug": 4 }

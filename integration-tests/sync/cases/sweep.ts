@@ -25,6 +25,35 @@ export function describeSweep(stage: Stage) {
       expect(indexes).toHaveLength(SOURCES.length)
     })
 
+    it.each([
+      ["a rename", { name: "Ledger" }, []],
+      ["a change of another switch", { switches: { status: false } }, []],
+      [
+        "an earlier start date, whose own orders are bulk work",
+        { start_date: "2020-01-01" },
+        [{ bulk: true, status: "pending" }],
+      ],
+    ])(
+      "sends a missed order outside the off-peak window after %s",
+      async (_, change, olderJobs) => {
+        const jobsOf = ({ id }) => stage.jobs({ type: ["sync.order"], relation_id: [id] })
+        const clock = (hours) =>
+          new Date(Date.now() + hours * 3_600_000).toISOString().slice(11, 16)
+        const older = await stage.unheard(() => stage.place({ email: "older@example.test" }))
+        const { erp, connection } = await stage.connectErp({ switches: { inventory: false } })
+        await stage.sweep(connection)
+        const missed = await stage.unheard(stage.place)
+        await stage.age(10)
+        await stage.post("/settings", { off_peak: { from: clock(3), to: clock(4) } })
+
+        await stage.post(`/connections/${connection.id}`, change)
+        await stage.sweep(connection)
+        expect(await jobsOf(older)).toMatchObject(olderJobs)
+        expect(await jobsOf(missed)).toMatchObject([{ bulk: false }])
+        expect(erp.records.order.map(({ document }) => document.id)).toEqual([missed.id])
+      },
+    )
+
     it("fails in none of several first sweeps that build the indexes at once", async () => {
       const { connection } = await stage.connectWebhook()
       await Promise.all([1, 2, 3].map(() => stage.post(`/connections/${connection.id}/sweep`)))

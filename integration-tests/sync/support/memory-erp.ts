@@ -13,6 +13,8 @@ export class MemoryErp {
   onHand = {}
   /** Set aside for orders from other channels. */
   committedElsewhere = {}
+  /** While false, a poll lists no product as changed, so only a full refresh reads its stock. */
+  listsChangedStock = true
   locations = { Warehouse: "wh-1" }
   records = Object.fromEntries(KINDS.map((kind) => [kind, []]))
   /** Each accepted write, such as "order". */
@@ -152,12 +154,13 @@ registerConnector({
               ? (one.email ?? one.document.email).toLowerCase() === email.toLowerCase()
               : (one.reference ?? one.document?.reference) === reference
           })
-          .map(({ id, number, total, currency_code, document }) => ({
+          .map(({ id, number, total, currency_code, document, status }) => ({
             id,
             number,
             total,
             currency_code,
             external_id: document?.external_id,
+            ...(status === "void" && { inactive: true }),
           }))
     const keeper = (kind) => ({
       save: (write) => erp().save(kind, write, { books: write.books }),
@@ -236,7 +239,11 @@ registerConnector({
       },
       stock: {
         changed: () =>
-          onePage(Object.entries(erp().products).map(([sku, product_id]) => ({ sku, product_id }))),
+          onePage(
+            Object.entries(erp().listsChangedStock ? erp().products : {}).map(
+              ([sku, product_id]) => ({ sku, product_id }),
+            ),
+          ),
         async read({ product_ids }) {
           const levels = product_ids
             .filter((id) => id in erp().onHand)

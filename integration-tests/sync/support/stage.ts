@@ -102,6 +102,20 @@ export function createStage({ api, getContainer }) {
       return enqueued
     },
 
+    /** Moves every stored timestamp back, for code that reads the real clock and not the queue's. */
+    async age(minutes) {
+      const updates = await stage.sql(
+        `select format('update %I set %s', table_name, string_agg(
+          format('%1$I = %1$I - make_interval(mins => %2$s)', column_name, ?::int), ', ')) as statement
+        from information_schema.columns join information_schema.tables using (table_schema, table_name)
+        where table_schema = 'public' and table_type = 'BASE TABLE'
+          and data_type = 'timestamp with time zone' and is_generated = 'NEVER'
+        group by table_name`,
+        [minutes],
+      )
+      await stage.sql(updates.map(({ statement }) => statement).join(";"))
+    },
+
     /** Makes changes that no subscriber hears of. */
     async unheard(change) {
       await stage.heard()
