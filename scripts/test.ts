@@ -3,6 +3,7 @@ import { once } from "node:events"
 import { join } from "node:path"
 import { ensureChromium } from "./browser"
 import { startTemporaryPostgres } from "./postgres"
+import { selectCases } from "./test-selection"
 
 const NODE_OPTIONS = [
   "--experimental-vm-modules",
@@ -13,11 +14,12 @@ const NODE_OPTIONS = [
 
 /** Runs jest, with this script's arguments, against a PostgreSQL of its own. */
 async function main(): Promise<void> {
+  const args = selectCases(process.argv.slice(2))
   ensureChromium()
   console.log("Starting PostgreSQL")
   const postgres = await startTemporaryPostgres(["fsync=off", "max_connections=300"])
   try {
-    const jest = spawn("jest", ["--forceExit", ...process.argv.slice(2)], {
+    const jest = spawn("jest", ["--forceExit", ...args], {
       stdio: "inherit",
       env: {
         ...process.env,

@@ -6,13 +6,26 @@ import { reportCases } from "./report-cases"
 import { settingsCases } from "./settings-cases"
 import { syncCases } from "./sync-cases"
 
-// One merchant's first day, in order: each test starts from what the last one left.
+// One merchant's first day, which begins with an empty hub. Within a file of cases, each test starts
+// from what the last one left.
 describe("the hub in Chromium", () => {
   const hub = useHub()
-  syncCases(hub)
-  jobCases(hub)
-  importCases(hub)
-  reportCases(hub)
-  settingsCases(hub)
-  operationsCases(hub)
+  describe("sync", () => {
+    syncCases(hub)
+  })
+  describe("jobs", () => {
+    jobCases(hub)
+  })
+  describe("imports", () => {
+    importCases(hub)
+  })
+  describe("reports", () => {
+    reportCases(hub)
+  })
+  describe("settings", () => {
+    settingsCases(hub)
+  })
+  describe("operations", () => {
+    operationsCases(hub)
+  })
 })

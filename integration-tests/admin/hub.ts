@@ -1,5 +1,6 @@
 import { join } from "node:path"
 import type { Page } from "playwright-core"
+import { HUB } from "../../demo/admin-client"
 import { startReceiver, type Receiver } from "../../demo/receiver"
 import { seedShop, type Shop } from "../../demo/shop"
 import { PRODUCTS } from "../../demo/traffic"
@@ -44,4 +45,12 @@ export function useHub() {
   afterAll(() => Promise.all([browser?.close(), hub.store?.stop(), hub.receiver?.close()]))
 
   return hub
+}
+
+/** Adds the webhook "Depot", unless the tests of connections have already done so in the browser. */
+export async function ensureDepot({ store: { admin }, receiver: { url, secret } }: Hub) {
+  const { connections } = (await admin.get(`${HUB}/connections`)).data
+  if (connections.some(({ name }) => name === "Depot")) return
+  const body = { name: "Depot", connector: "webhook", config: { url, secret } }
+  await admin.post(`${HUB}/connections`, body)
 }

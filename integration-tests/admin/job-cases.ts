@@ -1,6 +1,6 @@
 import { button, expectAccessible, expectShown, region, row } from "../support/browser"
 import { until } from "../support/until"
-import type { Hub } from "./hub"
+import { ensureDepot, type Hub } from "./hub"
 
 const MARKUP = "<b>No</b> <img src=x>"
 
@@ -10,6 +10,13 @@ export function jobCases(hub: Hub) {
     hub.store.admin.post("/admin/customers", { email: `${name}@example.test` })
   const countJobs = async (params) =>
     (await hub.store.admin.get("/admin/queue-hub/jobs", { params })).data.count
+
+  let earlierFailures
+  beforeAll(async () => {
+    await ensureDepot(hub)
+    const { points } = (await hub.store.admin.get("/admin/queue-hub/performance")).data.performance
+    earlierFailures = points.reduce((sum, { failed }) => sum + failed, 0)
+  })
 
   test("a remote's error is shown as text, and filters are kept in the URL", async () => {
     const { page, receiver } = hub
@@ -109,7 +116,9 @@ export function jobCases(hub: Hub) {
     expect(await countJobs({ status: "skipped" })).toBe(1)
 
     await page.getByRole("link", { name: "Performance" }).click()
-    await expectShown(region(page, "Success and failure").getByText(/succeeded, 26 failed/))
+    await expectShown(
+      region(page, "Success and failure").getByText(`succeeded, ${earlierFailures + 23} failed`),
+    )
     await expectAccessible(page)
   })
 

@@ -3,10 +3,20 @@ import { clockSource } from "../../src/modules/queue/sql/shared"
 import { ADMIN_PASSWORD } from "../support/admin"
 import { button, expectAccessible, expectShown, region, row } from "../support/browser"
 import { until } from "../support/until"
-import type { Hub } from "./hub"
+import { ensureDepot, type Hub } from "./hub"
 
 export function operationsCases(hub: Hub) {
   const dialog = () => hub.page.getByRole("alertdialog")
+
+  beforeAll(async () => {
+    const { admin } = hub.store
+    await ensureDepot(hub)
+    const alert_emails = ["a@example.test", "b@example.test", "c@example.test"]
+    await admin.post("/admin/queue-hub/settings", { alert_emails })
+    const email = "forgotten@example.test"
+    await admin.post("/admin/customers", { email })
+    await until(() => hub.receiver.accepted.some(({ data }) => data.email === email))
+  })
 
   test("the Queue Key is shown once, and regenerating it asks first and revokes it", async () => {
     const { page, store } = hub
@@ -42,7 +52,7 @@ export function operationsCases(hub: Hub) {
   test("an erasure lists what the remotes still hold", async () => {
     const { page } = hub
     await button(page, "Erase…").click()
-    await dialog().getByLabel("Email").fill(" Late@example.test ")
+    await dialog().getByLabel("Email").fill(" Forgotten@example.test ")
     await button(dialog(), "Erase").click()
     await expectShown(region(page, "Erasure").getByText("Depot, Customer: cus_"))
     await expectAccessible(page)

@@ -2,7 +2,7 @@ import { text } from "node:stream/consumers"
 import { capturePayment, placeOrder } from "../../demo/checkout"
 import { button, expectAccessible, expectShown, region, row } from "../support/browser"
 import { until } from "../support/until"
-import type { Hub } from "./hub"
+import { ensureDepot, type Hub } from "./hub"
 
 export function reportCases(hub: Hub) {
   let connectionPage
@@ -21,6 +21,8 @@ export function reportCases(hub: Hub) {
     await button(hub.page, "Export CSV").click()
     return text(await (await download).createReadStream())
   }
+
+  beforeAll(() => ensureDepot(hub))
 
   test("a backfill shows its dry run, with each refusal's cause, and is then started", async () => {
     const { page, store, shop } = hub

@@ -11,6 +11,8 @@ export function settingsCases(hub: Hub) {
     return (await saved).status()
   }
 
+  beforeAll(() => hub.store.admin.post("/admin/queue-hub/settings", { time_zone: "Europe/Berlin" }))
+
   test("job types are reordered by dragging and by keyboard", async () => {
     const { page } = hub
     const [first, second, third, fourth, ...rest] = await typeLabels()

@@ -6,7 +6,8 @@ import { describeKeys } from "./cases/keys"
 import { describeReports } from "./cases/reports"
 import { createStage } from "./support/stage"
 
-// One store for all, in this order: the first makes the Queue Key, and the last changes the store's own.
+// One store for all, in this order: the first needs a store with no Queue Key yet, and the last
+// changes the store's encryption key.
 const stage = createStage()
 describeCron(stage)
 describeErasure(stage)

@@ -7,6 +7,9 @@ export function describeCli(stage) {
   const jobs = async (status) => (await stage.get("/jobs", { status })).jobs
 
   describe("the command line", () => {
+    // A store with no worker is healthy only once cron has called.
+    beforeAll(() => stage.cron())
+
     test("pause and resume, which status shows", async () => {
       expect((await cli("pause", "--queue", "hook")).stdout).toContain('"Hook" is paused')
       const table = await cli("status")

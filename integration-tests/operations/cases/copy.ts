@@ -10,6 +10,8 @@ const PENDING = 40
 
 export function describeCopy(stage) {
   test("a restored dump with 40 pending jobs sends nothing, and says why, until it is declared live", async () => {
+    // The dump is of a store that has run, and has its Queue Key.
+    await stage.cron()
     await stage.store.sql(
       `insert into customer (id, email, has_account) select 'cus_' || n, n || '@copy.test', true from generate_series(1, ${PENDING}) n`,
     )

@@ -63,7 +63,10 @@ export function createStage() {
         url: `/queue-hub/${path}`,
         validateStatus: null,
       }),
-    cron: async (query = "") => (await stage.keyed("post", `process${query}`)).data,
+    async cron(query = "") {
+      stage.key ??= (await stage.post("/settings/queue-key")).queue_key
+      return (await stage.keyed("post", `process${query}`)).data
+    },
     advance: (seconds) => stage.store.sql(clockSource((offset += seconds))),
 
     /** Returns once it has its job. */
