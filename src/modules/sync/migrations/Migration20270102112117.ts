@@ -8,7 +8,7 @@ const reads = (column: string, sentence: string): string =>
   `'${sentence}' like replace(replace(${column}, '\\', ''), '[erased]', '%')`
 
 /** Gives records explicit states and reason codes, and connections the time of their scope's last change. */
-export class Migration20270102110000 extends Migration {
+export class Migration20270102112117 extends Migration {
   override async up(): Promise<void> {
     this.addSql(`
       alter table queue_hub_connection add scope_changed_at timestamptz(3) not null default now();
