@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto"
 import { readFileSync } from "node:fs"
+import { basename } from "node:path"
 import { bareQueue } from "../../scripts/bare-queue"
 import { isFrozen } from "../../scripts/freeze-functions"
 import { migrationDigests, migrationFiles, MODULES, runMigrations } from "../../scripts/migrations"
@@ -73,4 +74,9 @@ it("turns what 0.1.0's sync jobs awaited into waits, and leaves other apps' as t
   } finally {
     await close()
   }
+})
+
+it("gives no two migrations one name, since all modules note theirs in one table", () => {
+  const names = MODULES.flatMap(migrationFiles).map((file) => basename(file))
+  expect([...new Set(names)]).toEqual(names)
 })
