@@ -1,7 +1,5 @@
-import { execFileSync } from "node:child_process"
-import { existsSync, writeFileSync } from "node:fs"
+import { existsSync } from "node:fs"
 import { join } from "node:path"
-import { gzipSync } from "node:zlib"
 import { HUB } from "../../demo/admin-client"
 import { capturePayment, placeOrder } from "../../demo/checkout"
 import { startReceiver } from "../../demo/receiver"
@@ -14,6 +12,7 @@ import { startStore } from "../support/store"
 import { until } from "../support/until"
 import { merchant } from "../sync/support/merchant"
 import { openStill, OPTIONS, readAnswers, SAMPLES } from "./answers"
+import { writeSample } from "./dump"
 
 const STATUSES = ["completed", "dead", "failed", "pending", "processing", "skipped"]
 const REPLIES = {
@@ -127,14 +126,6 @@ test(`makes the stored sample of ${version}`, async () => {
     )
     .map(({ id, body }) => ({ id, body }))
   const answers = await readAnswers(store)
-  const sample = { queue_key, webhook_secret: receiver.secret, undelivered, answers }
-
-  const dump = execFileSync("pg_dump", ["--no-owner", "--no-privileges", store.database_url], {
-    encoding: "utf8",
-    maxBuffer: Infinity,
-  })
-  // Without the lines that an older psql or server would refuse.
-  const portable = dump.replaceAll(/^(\\(un)?restrict |SET transaction_timeout ).*\n/gm, "")
-  writeFileSync(`${file}.sql.gz`, gzipSync(portable))
-  writeFileSync(`${file}.json.gz`, gzipSync(JSON.stringify(sample)))
+  const facts = { queue_key, webhook_secret: receiver.secret, undelivered, answers }
+  writeSample(file, store.database_url, facts)
 }, 300_000)

@@ -1,31 +1,20 @@
-import { execFileSync } from "node:child_process"
-import { randomBytes } from "node:crypto"
-import { readdirSync, readFileSync } from "node:fs"
+import { readdirSync } from "node:fs"
 import { join } from "node:path"
-import { gunzipSync } from "node:zlib"
 import { httpClient, HUB } from "../../demo/admin-client"
 import { startReceiver } from "../../demo/receiver"
-import { migrate } from "../../scripts/store"
-import { databaseUrl, sql } from "../support/database"
 import { until } from "../support/until"
 import { openStill, readAnswers, SAMPLES } from "./answers"
+import { readFacts, restoreAndMigrate } from "./dump"
 
-const unpack = (name) => gunzipSync(readFileSync(join(SAMPLES, name)))
 const versions = readdirSync(SAMPLES).flatMap((name) => /^(.*)\.sql\.gz$/.exec(name)?.[1] ?? [])
 
 describe.each(versions)("what %s stored", (version) => {
-  const sample = JSON.parse(unpack(`${version}.json.gz`).toString())
+  const sample = readFacts(join(SAMPLES, version))
   let store
   let receiver
 
   beforeAll(async () => {
-    const name = `stored_${randomBytes(6).toString("hex")}`
-    await sql(databaseUrl("postgres"), `create database ${name}`)
-    execFileSync("psql", ["--quiet", "--set", "ON_ERROR_STOP=1", databaseUrl(name)], {
-      input: unpack(`${version}.sql.gz`),
-    })
-    await migrate({ DATABASE_URL: databaseUrl(name), DISABLE_ADMIN: "true" })
-    store = await openStill(databaseUrl(name))
+    store = await openStill(await restoreAndMigrate(join(SAMPLES, version)))
     receiver = await startReceiver({ secret: sample.webhook_secret })
   }, 300_000)
   afterAll(() => Promise.all([store?.stop(), receiver?.close()]))
