@@ -10,6 +10,7 @@ import { describeShipping } from "./cases/shipping"
 import { describeSkipping } from "./cases/skipping"
 import { describeStock } from "./cases/stock"
 import { describeSweep } from "./cases/sweep"
+import { describeUndoing } from "./cases/undoing"
 import { describeWebhook } from "./cases/webhook"
 import { createStage } from "./support/stage"
 
@@ -30,5 +31,6 @@ medusaIntegrationTestRunner({
     describeShipping(stage)
     describeStock(stage)
     describeErasure(stage)
+    describeUndoing(stage)
   },
 })

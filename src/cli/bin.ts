@@ -3,7 +3,7 @@ import { CommanderError } from "commander"
 import { createProgram } from "./program"
 import { EXIT, jsonLine, printable, takeStdout } from "./terminal"
 
-// Tells the queue module that this process starts nothing by itself.
+// The queue module reads this title, and starts no worker in this process.
 process.title = "queue-hub"
 
 async function main(): Promise<void> {
@@ -20,7 +20,7 @@ async function main(): Promise<void> {
       process.exitCode = EXIT.error
     }
   }
-  // A store's own modules may hold connections open.
+  // Exit once the output is written, since a store's own modules may keep connections open.
   stdout("", () => process.exit())
 }
 

@@ -1,12 +1,15 @@
-// What commands use once the store has booted, and no sooner: a workflow registers itself as it loads.
+// Commands get these from `withStore`, which loads this file only after the store has booted.
+// They import workflows, and a workflow registers itself with Medusa as soon as it is imported.
 
-export { findBackfill } from "../flows/backfill"
+export { findBackfill, startBackfill } from "../flows/backfill"
+export { cancelTask, resumeTask } from "../flows/batches"
+export { sweep } from "../flows/changes/sweep"
+export { testConnection } from "../flows/connections/check-remote"
+export { rotateKey } from "../flows/connections/rotate-key"
+export { eraseByEmail } from "../flows/erasure"
+export { startImport } from "../flows/imports/control"
+export { readStart } from "../flows/imports/start"
 export { exportMappings } from "../flows/mappings/files"
-export { findReconciliation } from "../flows/reconcile"
+export { findReconciliation, startReconciliation } from "../flows/reconcile"
 export { findingsCsv, listFindings } from "../flows/reports/findings"
-export * from "../workflows/bulk/mapping-file"
-export * from "../workflows/bulk/reports"
-export * from "../workflows/bulk/tasks"
-export * from "../workflows/imports"
-export * from "../workflows/operations/sync"
-export * from "../workflows/sync/connections"
+export { importMappingsWorkflow } from "../workflows/mappings/import-mappings"

@@ -1,6 +1,6 @@
 import type { MedusaContainer } from "@medusajs/framework/types"
 import { syncService } from "../modules/sync"
-import { pick } from "../workflows/operations/scope"
+import { pick } from "../modules/queue/typed-scope"
 
 /** A connection's id, from its name or id as a person typed it. */
 export async function connectionNamed(container: MedusaContainer, typed: string): Promise<string> {

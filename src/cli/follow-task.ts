@@ -8,7 +8,7 @@ import { printable, withProgress } from "./terminal"
 
 const POLL_MS = 500
 
-const WAITS: Partial<Record<Waiting["reason"], string>> = {
+const WAIT_REASONS: Partial<Record<Waiting["reason"], string>> = {
   silent: "this copy of the store is silent",
   paused: "every queue is paused",
   queue_paused: "its queue is paused",
@@ -24,11 +24,14 @@ export function progressOf({ progress, total }: BulkTask): string {
 
 /** Its state, with the reason if it is not moving. */
 export function stateOf({ state, error, waiting }: BulkTask): string {
-  const reason = state === "halted" ? error?.message : waiting && WAITS[waiting.reason]
+  const reason = state === "halted" ? error?.message : waiting && WAIT_REASONS[waiting.reason]
   return reason ? `${state}: ${reason}` : state
 }
 
-/** Works on the task's queue beside any worker, and shows progress, until it ends, halts or `isStuck`. */
+/**
+ * Runs the jobs of the task's queue here, alongside any worker, and shows the task's progress. Returns
+ * when the task has ended or halted, or when `isStuck` says so.
+ */
 export async function followTask<Params, Cursor>(
   container: MedusaContainer,
   started: BulkTask<Params, Cursor>,

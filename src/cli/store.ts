@@ -6,7 +6,7 @@ import { userInfo } from "node:os"
 import { dirname, join } from "node:path"
 import type { QueueModuleService } from "../modules/queue"
 
-// Medusa is loaded on demand, so that help and mistakes are answered at once.
+// Medusa is slow to load, so it is loaded on demand: `--help` and usage errors do not wait for it.
 
 const PLUGIN = "medusa-queue-hub"
 export const UNDEFINED_TABLE_OR_FUNCTION = ["42P01", "42883"]
@@ -42,7 +42,7 @@ function enterStore(): NodeJS.Require {
   }
   fromCli("dotenv").config({ quiet: true })
   process.env.LOG_LEVEL = "error"
-  // Before the configuration is read: this process must take no event or scheduled job.
+  // This process must handle no event or scheduled job. The configuration reads this as it loads.
   process.env.MEDUSA_WORKER_MODE = "server"
   return fromStore
 }
@@ -95,7 +95,7 @@ export function withQueue<Result>(
   })
 }
 
-/** Boots the store with its job types, hooks and connectors. It serves nothing and takes no work. */
+/** Boots the store with its job types, hooks and connectors. It starts no server or worker. */
 export async function withStore<Result>(
   work: (container: MedusaContainer, booted: Booted) => Promise<Result>,
 ): Promise<Result> {
@@ -106,7 +106,7 @@ export async function withStore<Result>(
     skipLoadingEntryPoints: true,
   })
   const stop = (): Promise<void> => container.resolve("queue_hub").close()
-  // Running jobs are handed back with no attempt spent.
+  // On a signal, running jobs go back to the queue, and the interrupted attempt is not counted.
   for (const [signal, code] of [
     ["SIGINT", 130],
     ["SIGTERM", 143],

@@ -4,17 +4,17 @@ import { createInterface } from "node:readline/promises"
 import type { Readable } from "node:stream"
 import { pipeline } from "node:stream/promises"
 
-/** `trouble`: the command did its work, and what it found or ran is not well. */
+/** `trouble` means that the command worked, but found a problem or ran a job that failed. */
 export const EXIT = { ok: 0, trouble: 1, error: 2 } as const
 
 const PROGRESS_MS = 2000
 const MAX_CELL_LENGTH = 60
-const STEERING = /[\p{Cc}\p{Bidi_Control}]/gu
+const CONTROL_CHARACTERS = /[\p{Cc}\p{Bidi_Control}]/gu
 
 export interface Report {
   /** What `--json` prints. */
   data: object
-  /** What people get: lines, and tables whose first row is their head. */
+  /** What is printed otherwise: lines, and tables whose first row is the header. */
   text: (string | Cell[][])[]
   trouble?: boolean
 }
@@ -26,21 +26,21 @@ export type Write = (text: string, done?: () => void) => void
 export function takeStdout(): Write {
   const write = process.stdout.write.bind(process.stdout)
   process.stdout.write = process.stderr.write.bind(process.stderr)
-  // As when the output is piped into `head`.
+  // The reader has gone, as happens when the output is piped into `head`.
   process.stdout.on("error", () => process.exit())
   return write
 }
 
-/** A remote's words must not steer the terminal. */
+/** Removes control characters, with which text from a remote could send commands to the terminal. */
 export function printable(text: string): string {
-  return text.replaceAll(STEERING, " ")
+  return text.replaceAll(CONTROL_CHARACTERS, " ")
 }
 
 /** One line. JSON escapes the common control characters by itself, but not the rest. */
 export function jsonLine(data: object): string {
   const escape = (character: string): string =>
     `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`
-  return `${JSON.stringify(data).replaceAll(STEERING, escape)}\n`
+  return `${JSON.stringify(data).replaceAll(CONTROL_CHARACTERS, escape)}\n`
 }
 
 export function shorten(text: string): string {
@@ -67,7 +67,7 @@ export function render({ text }: Report): string {
     .join("")
 }
 
-/** Says how far the work has come every two seconds, so short work says nothing. */
+/** Prints the progress every two seconds. Work that ends sooner prints nothing. */
 export async function withProgress<Result>(
   describe: () => string,
   work: Promise<Result>,

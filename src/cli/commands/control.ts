@@ -1,6 +1,6 @@
 import { queueService } from "../../modules/queue"
 import { counted, describeSilence } from "../../modules/queue/operations/wording"
-import { resolveScope, type Scope } from "../../workflows/operations/scope"
+import { resolveScope, type Scope } from "../../modules/queue/typed-scope"
 import { actor, withQueue, withStore } from "../store"
 import { confirm, printable, withProgress, type Report } from "../terminal"
 

@@ -120,10 +120,10 @@ async function connectionState(
 }
 
 function testRemotes(connections: Connection[]): Promise<Check[]> {
-  return withStore((container, { testConnectionWorkflow }) =>
+  return withStore((container, { testConnection }) =>
     Promise.all(
       connections.map(async ({ id, name }) => {
-        const { error } = (await testConnectionWorkflow(container).run({ input: { id } })).result
+        const { error } = await testConnection(container, id)
         const detail = error ? `${sentence(error.message)} ${error.remedy ?? ""}` : "It answers."
         return check(`remote of "${name}"`, error ? "failed" : "ok", detail.trim())
       }),

@@ -1,6 +1,6 @@
 import { describeImport } from "../../flows/imports/control"
 import { queueService } from "../../modules/queue"
-import { resolveScope } from "../../workflows/operations/scope"
+import { resolveScope } from "../../modules/queue/typed-scope"
 import { followTask, stateOf } from "../follow-task"
 import { actor, withStore } from "../store"
 import type { Report } from "../terminal"
@@ -18,14 +18,14 @@ export function importOrders(
   return withStore(async (container, booted) => {
     const queue = queueService(container)
     const id = (await resolveScope(queue, { queue: name })).queue!
-    const input = { id, after_id: afterId, after_date: afterDate, actor: actor() }
-    const { result: started } = await booted.startImportWorkflow(container).run({ input })
+    const start = await booted.readStart(container, { after_id: afterId, after_date: afterDate })
+    const started = await booted.startImport(container, id, start, actor())
     const isHalted = async (): Promise<boolean> => {
       const { halted_by, counts } = await describeImport(container, id)
       return !!halted_by && counts.failed > 0
     }
     const task = detach ? started : await followTask(container, started, isHalted)
-    // The last page's orders come after their batch.
+    // The task ends once it has enqueued its last page, so those orders are still to be imported.
     if (!detach) await queue.drain({ trigger: "manual", queue: id })
     const described = await describeImport(container, id)
     const { synced, pending, failed, skipped } = described.counts

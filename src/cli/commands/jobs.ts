@@ -5,8 +5,8 @@ import {
   type QueueModuleService,
 } from "../../modules/queue"
 import { counted, describeReason, describeSilence } from "../../modules/queue/operations/wording"
+import { resolveScope, toFilter, type Scope } from "../../modules/queue/typed-scope"
 import { tick } from "../../workflows/operations/cron"
-import { resolveScope, toFilter, type Scope } from "../../workflows/operations/scope"
 import { actor, withStore } from "../store"
 import { confirm, withProgress, type Report } from "../terminal"
 

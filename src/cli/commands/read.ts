@@ -1,7 +1,7 @@
 import { judge } from "../../modules/queue/operations/health"
 import { age, counted, describeReason } from "../../modules/queue/operations/wording"
 import type { Queue } from "../../types/queue-api"
-import { resolveScope, toFilter, type Scope } from "../../workflows/operations/scope"
+import { resolveScope, toFilter, type Scope } from "../../modules/queue/typed-scope"
 import { withQueue } from "../store"
 import { shorten, type Report } from "../terminal"
 

@@ -16,7 +16,10 @@ interface Options {
   csv?: string
 }
 
-async function finish(container: MedusaContainer, started: BulkTask): Promise<{ task_id: string }> {
+async function followToEnd(
+  container: MedusaContainer,
+  started: BulkTask,
+): Promise<{ task_id: string }> {
   const task = await followTask(container, started)
   if (task.state !== "completed") throw new Error(`Task ${task.id} is ${stateOf(task)}`)
   return { task_id: task.id }
@@ -55,8 +58,8 @@ export function reconcile(options: Options, name: string): Promise<Report> {
   return withStore(async (container, booted) => {
     const connection_id = await connectionNamed(container, name)
     const input = { connection_id, from, to, actor: actor() }
-    const { result } = await booted.reconcileWorkflow(container).run({ input })
-    const query = { connection_id, ...(await finish(container, result)) }
+    const started = await booted.startReconciliation(container, input)
+    const query = { connection_id, ...(await followToEnd(container, started)) }
     const reconciliation = (await booted.findReconciliation(container, query)) as Reconciliation
     const { task, totals, agrees, compared_with } = reconciliation
     const { text, ...lines } = await linesOf(container, booted, reconciliation, options)
@@ -95,8 +98,8 @@ export function backfill(
     const connection_id = await connectionNamed(container, name)
     const run = async (dry_run: boolean): Promise<Backfill> => {
       const input = { connection_id, from, to, dry_run, actor: actor() }
-      const { result } = await booted.backfillWorkflow(container).run({ input })
-      const query = { connection_id, ...(await finish(container, result)) }
+      const started = await booted.startBackfill(container, input)
+      const query = { connection_id, ...(await followToEnd(container, started)) }
       return (await booted.findBackfill(container, query)) as Backfill
     }
     let report = await run(true)

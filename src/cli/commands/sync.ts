@@ -1,16 +1,20 @@
 import { queueService } from "../../modules/queue"
 import { counted } from "../../modules/queue/operations/wording"
-import { validate } from "../../modules/queue/validate"
+import { invalid, validate } from "../../modules/queue/validate"
+import { syncService } from "../../modules/sync"
 import { erasureEmail } from "../../modules/sync/erasure-email"
-import { resolveScope, type Scope } from "../../workflows/operations/scope"
+import { resolveScope, type Scope } from "../../modules/queue/typed-scope"
 import { actor, withStore } from "../store"
 import { confirm, withProgress, type Report } from "../terminal"
 
 export function sweep(typed: Scope): Promise<Report> {
   return withStore(async (container, booted) => {
     const { queue } = await resolveScope(queueService(container), typed)
-    const run = booted.sweepWorkflow(container).run({ input: { queue } })
-    const { result } = await withProgress(() => "Sweeping…", run)
+    const all = await syncService(container).allConnections()
+    const connections = queue ? all.filter(({ id }) => id === queue) : all
+    if (queue && !connections.length) throw invalid(`The queue "${queue}" is no connection's`)
+    const enqueued = await withProgress(() => "Sweeping…", booted.sweep(container, connections))
+    const result = { connections: connections.length, enqueued }
     return {
       data: result,
       text: [
@@ -24,8 +28,8 @@ export async function erase({ yes }: { yes?: boolean }, typed: string): Promise<
   const email = validate(erasureEmail, typed, "email")
   await confirm(yes, `Erase ${email} from Queue Hub? It cannot be undone.`)
   return withStore(async (container, booted) => {
-    const run = booted.eraseWorkflow(container).run({ input: { email, actor: actor() } })
-    const { result: erasure } = await withProgress(() => "Erasing…", run)
+    const run = booted.eraseByEmail(container, email, actor())
+    const erasure = await withProgress(() => "Erasing…", run)
     const {
       customer_ids,
       order_ids,
@@ -53,7 +57,7 @@ export async function erase({ yes }: { yes?: boolean }, typed: string): Promise<
 
 export function rotateKey(): Promise<Report> {
   return withStore(async (container, booted) => {
-    const { result } = await booted.rotateKeyWorkflow(container).run({ input: {} })
+    const result = await booted.rotateKey(container)
     return {
       data: result,
       text: [

@@ -1,6 +1,5 @@
 import { describeTasks } from "../../flows/batches/read"
 import { Tasks } from "../../modules/sync/tasks"
-import type { BulkTask } from "../../types/tasks"
 import { progressOf, stateOf } from "../follow-task"
 import { actor, peek, withStore } from "../store"
 import type { Report } from "../terminal"
@@ -19,14 +18,12 @@ export function tasks({ limit }: { limit: number }): Promise<Report> {
   })
 }
 
-function steer(workflow: "cancelTaskWorkflow" | "resumeTaskWorkflow", id: string): Promise<Report> {
+function actOnTask(action: "cancelTask" | "resumeTask", id: string): Promise<Report> {
   return withStore(async (container, booted) => {
-    const input = { id: id.trim(), actor: actor() }
-    const task: BulkTask = (await booted[workflow](container).run({ input })).result
+    const task = await booted[action](container, id.trim(), actor())
     return { data: { task }, text: [`${task.title}: ${stateOf(task)}, at ${progressOf(task)}.`] }
   })
 }
 
-export const cancel = (_: object, id: string): Promise<Report> => steer("cancelTaskWorkflow", id)
-export const continueTask = (_: object, id: string): Promise<Report> =>
-  steer("resumeTaskWorkflow", id)
+export const cancel = (_: object, id: string): Promise<Report> => actOnTask("cancelTask", id)
+export const continueTask = (_: object, id: string): Promise<Report> => actOnTask("resumeTask", id)

@@ -80,25 +80,16 @@ export class SyncModuleService extends MedusaService({
     return this.knex("queue_hub_mapping").where({ connection_id, kind }).whereIn("key", keys)
   }
 
-  async setMapping(mapping: Omit<Mapping, "id">): Promise<Mapping> {
-    const [saved] = await this.knex("queue_hub_mapping")
-      .insert({ ...mapping, id: generateEntityId(undefined, "map"), updated_at: new Date() })
-      .onConflict(["connection_id", "kind", "key"])
-      .merge(["label", "remote_id", "remote_label", "updated_at"])
-      .returning("*")
-    return saved
-  }
-
-  /** All of them or none. No two may have the same kind and key. */
+  /** Adds or replaces all of them, or none. No two may have the same kind and key. */
   async setMappings(
     connection_id: string,
-    mappings: Omit<Mapping, "id" | "connection_id">[],
+    mappings: (Omit<Mapping, "id" | "connection_id"> & { id?: string })[],
   ): Promise<void> {
     await this.knex.transaction(async (transaction) => {
       for (let start = 0; start < mappings.length; start += MAPPINGS_PER_WRITE) {
         const rows = mappings
           .slice(start, start + MAPPINGS_PER_WRITE)
-          .map((mapping) => ({ ...mapping, id: generateEntityId(undefined, "map") }))
+          .map((mapping) => ({ ...mapping, id: generateEntityId(mapping.id, "map") }))
         await transaction.raw(
           `insert into queue_hub_mapping (id, connection_id, kind, key, label, remote_id, remote_label)
           select id, ?, kind, key, label, remote_id, remote_label
@@ -132,8 +123,19 @@ export class SyncModuleService extends MedusaService({
     return !!(await owner.first())
   }
 
-  async releaseLocations(connection_id: string): Promise<void> {
-    await this.knex("queue_hub_stock_owner").where({ connection_id }).delete()
+  /** Returns the ids of the locations that the connection had claimed. */
+  async releaseLocations(connection_id: string): Promise<string[]> {
+    const claims = this.knex("queue_hub_stock_owner").where({ connection_id })
+    return (await claims.delete().returning("location_id")).map(({ location_id }) => location_id)
+  }
+
+  /** Undoes a release. Unlike a claim it ignores the switch, which may be the next thing to be undone. */
+  async restoreLocations(connection_id: string, location_ids: string[]): Promise<void> {
+    await this.knex.raw(
+      `insert into queue_hub_stock_owner (location_id, connection_id)
+      select unnest(?::text[]), ? on conflict do nothing`,
+      [location_ids, connection_id],
+    )
   }
 
   /** The store's ids of whatever a remote knows by this id or number. */

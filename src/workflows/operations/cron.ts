@@ -1,7 +1,7 @@
 import type { DrainOptions, DrainResult, QueueModuleService } from "../../modules/queue"
 import { finishesWithin } from "../../modules/queue/within"
 import type { CronResponse } from "../../types/operations"
-import { resolveScope, type Scope } from "./scope"
+import { resolveScope, type Scope } from "../../modules/queue/typed-scope"
 
 /** Leaves a margin before the next minute's tick. */
 export const TICK_SECONDS = 50

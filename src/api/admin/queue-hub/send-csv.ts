@@ -5,7 +5,7 @@ import { pipeline } from "node:stream/promises"
 
 export async function sendCsv(res: MedusaResponse, name: string, csv: Readable): Promise<void> {
   res.attachment(`${name}.csv`)
-  // A failure has closed the connection, which is all that a caller can still be told.
+  // The headers are already sent, so a failure can only close the connection, as `pipeline` does.
   await pipeline(csv, res).catch((error) => {
     if (error.code !== "ERR_STREAM_PREMATURE_CLOSE") logger.error(error)
   })

@@ -5,7 +5,7 @@ import type { Queue } from "../../../types/queue-api"
 
 type Sample = [labels: Record<string, string>, value: number | boolean]
 
-/** Read from the database, so every process gives the same. Labels are ids, never anyone's text. */
+/** The figures come from the database, so every process reports the same. Labels hold only ids. */
 export async function collectMetrics({ operations }: QueueModuleService): Promise<Registry> {
   const [checkup, tasks] = await Promise.all([operations.checkUp(), operations.listMaintenance()])
   const { now, queues, counts, workers, paused, silence, average_duration_ms } = checkup.overview

@@ -18,7 +18,7 @@ const ReadReport = z.strictObject({
   ...page,
 })
 
-/** Replies with a report under `name` and a page of its lines, or with all of them as a file. */
+/** Replies with the report, in the field `name`, and one page of its lines; or with all its lines as CSV. */
 export async function sendReport(
   req: AuthenticatedMedusaRequest,
   res: MedusaResponse,

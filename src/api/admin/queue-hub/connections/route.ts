@@ -1,7 +1,8 @@
 import type { AuthenticatedMedusaRequest, MedusaResponse } from "@medusajs/framework/http"
 import { syncService } from "../../../../modules/sync"
 import type { ConnectionResponse, ConnectionsResponse } from "../../../../types/sync"
-import { createConnectionWorkflow } from "../../../../workflows/sync/connections"
+import { prepareConnection } from "../../../../flows/connections/prepare"
+import { createConnectionWorkflow } from "../../../../workflows/connections/create-connection"
 import { parseBody, parseQuery } from "../parse"
 import { connectionResponse, presentConnection } from "./present"
 import { CreateConnection, ListConnections } from "./validators"
@@ -25,7 +26,7 @@ export async function POST(
   req: AuthenticatedMedusaRequest,
   res: MedusaResponse<ConnectionResponse>,
 ): Promise<void> {
-  const input = parseBody(req, CreateConnection)
-  const { result: id } = await createConnectionWorkflow(req.scope).run({ input })
-  res.json(await connectionResponse(req.scope, id))
+  const input = await prepareConnection(req.scope, parseBody(req, CreateConnection))
+  await createConnectionWorkflow(req.scope).run({ input })
+  res.json(await connectionResponse(req.scope, input.connection.id))
 }

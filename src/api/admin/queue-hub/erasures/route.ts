@@ -2,7 +2,7 @@ import type { AuthenticatedMedusaRequest, MedusaResponse } from "@medusajs/frame
 import { z } from "@medusajs/framework/zod"
 import { erasureEmail } from "../../../../modules/sync/erasure-email"
 import type { ErasureResponse } from "../../../../types/operations"
-import { eraseWorkflow } from "../../../../workflows/operations/sync"
+import { eraseByEmail } from "../../../../flows/erasure"
 import { actorOf } from "../actor"
 import { parseBody } from "../parse"
 
@@ -11,8 +11,5 @@ export async function POST(
   res: MedusaResponse<ErasureResponse>,
 ): Promise<void> {
   const { email } = parseBody(req, z.strictObject({ email: erasureEmail }))
-  const { result } = await eraseWorkflow(req.scope).run({
-    input: { email, actor: await actorOf(req) },
-  })
-  res.json({ erasure: result })
+  res.json({ erasure: await eraseByEmail(req.scope, email, await actorOf(req)) })
 }

@@ -2,7 +2,6 @@ import type { AuthenticatedMedusaRequest, MedusaResponse } from "@medusajs/frame
 import { z } from "@medusajs/framework/zod"
 import { queueService } from "../../../../modules/queue"
 import type { LiveResponse } from "../../../../types/operations"
-import { declareLiveWorkflow } from "../../../../workflows/operations/upkeep"
 import { actorOf } from "../actor"
 import { parseBody } from "../parse"
 
@@ -22,6 +21,6 @@ export async function POST(
   res: MedusaResponse<LiveResponse>,
 ): Promise<void> {
   parseBody(req, DeclareLive)
-  await declareLiveWorkflow(req.scope).run({ input: { actor: await actorOf(req) } })
+  await queueService(req.scope).operations.declareLive(await actorOf(req))
   await GET(req, res)
 }

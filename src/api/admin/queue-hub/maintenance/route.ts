@@ -1,7 +1,9 @@
 import type { AuthenticatedMedusaRequest, MedusaResponse } from "@medusajs/framework/http"
 import { queueService } from "../../../../modules/queue"
 import type { MaintenanceResponse } from "../../../../types/operations"
-import { runMaintenanceWorkflow } from "../../../../workflows/operations/upkeep"
+
+/** Maintenance that takes longer carries on after the reply. */
+const REPLY_WITHIN_SECONDS = 15
 
 export async function GET(
   req: AuthenticatedMedusaRequest,
@@ -14,6 +16,6 @@ export async function POST(
   req: AuthenticatedMedusaRequest,
   res: MedusaResponse<MaintenanceResponse>,
 ): Promise<void> {
-  await runMaintenanceWorkflow(req.scope).run({ input: {} })
+  await queueService(req.scope).operations.maintain({ all: true, seconds: REPLY_WITHIN_SECONDS })
   await GET(req, res)
 }

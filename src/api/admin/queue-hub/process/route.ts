@@ -1,11 +1,11 @@
 import type { AuthenticatedMedusaRequest, MedusaResponse } from "@medusajs/framework/http"
 import type { ProcessResponse } from "../../../../types/queue-api"
-import { processNowWorkflow } from "../../../../workflows/queue/process-now"
+import { queueService } from "../../../../modules/queue"
+import { processNow } from "../process-now"
 
 export async function POST(
   req: AuthenticatedMedusaRequest,
   res: MedusaResponse<ProcessResponse>,
 ): Promise<void> {
-  const { result } = await processNowWorkflow(req.scope).run({ input: {} })
-  res.json({ processed: result })
+  res.json({ processed: await processNow(queueService(req.scope), {}) })
 }

@@ -2,7 +2,6 @@ import type { AuthenticatedMedusaRequest, MedusaResponse } from "@medusajs/frame
 import { queueService } from "../../../../modules/queue"
 import { settingsChangesSchema } from "../../../../modules/queue/settings"
 import type { SettingsResponse } from "../../../../types/queue-api"
-import { updateSettingsWorkflow } from "../../../../workflows/queue/update-settings"
 import { parseBody } from "../parse"
 
 export async function GET(
@@ -17,6 +16,6 @@ export async function POST(
   req: AuthenticatedMedusaRequest,
   res: MedusaResponse<SettingsResponse>,
 ): Promise<void> {
-  await updateSettingsWorkflow(req.scope).run({ input: parseBody(req, settingsChangesSchema) })
+  await queueService(req.scope).updateSettings(parseBody(req, settingsChangesSchema))
   await GET(req, res)
 }

@@ -1,10 +1,9 @@
 import type { AuthenticatedMedusaRequest, MedusaResponse } from "@medusajs/framework/http"
 import type { DeleteResponse } from "@medusajs/framework/types"
 import type { ConnectionResponse } from "../../../../../types/sync"
-import {
-  deleteConnectionWorkflow,
-  updateConnectionWorkflow,
-} from "../../../../../workflows/sync/connections"
+import { prepareEdit } from "../../../../../flows/connections/prepare"
+import { deleteConnectionWorkflow } from "../../../../../workflows/connections/delete-connection"
+import { updateConnectionWorkflow } from "../../../../../workflows/connections/update-connection"
 import { actorOf } from "../../actor"
 import { parseBody } from "../../parse"
 import { connectionResponse } from "../present"
@@ -21,9 +20,9 @@ export async function POST(
   req: AuthenticatedMedusaRequest,
   res: MedusaResponse<ConnectionResponse>,
 ): Promise<void> {
-  const input = { ...parseBody(req, UpdateConnection), id: req.params.id }
+  const input = await prepareEdit(req.scope, req.params.id, parseBody(req, UpdateConnection))
   await updateConnectionWorkflow(req.scope).run({ input })
-  res.json(await connectionResponse(req.scope, input.id))
+  res.json(await connectionResponse(req.scope, req.params.id))
 }
 
 export async function DELETE(

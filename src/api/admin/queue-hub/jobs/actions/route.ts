@@ -1,10 +1,14 @@
 import type { AuthenticatedMedusaRequest, MedusaResponse } from "@medusajs/framework/http"
 import type { JobActionResponse } from "../../../../../types/queue-api"
-import { actOnJobsWorkflow } from "../../../../../workflows/queue/act-on-jobs"
+import { queueService } from "../../../../../modules/queue"
 import { actorOf } from "../../actor"
 import { parseBody } from "../../parse"
+import { processNow } from "../../process-now"
 import { withRemoteIds } from "../remote-ids"
 import { ActOnJobs } from "../validators"
+
+/** "Process" makes all the chosen jobs due. This request runs one batch, out of the first thousand. */
+const PROCESS_CANDIDATES = 1000
 
 export async function POST(
   req: AuthenticatedMedusaRequest,
@@ -12,6 +16,16 @@ export async function POST(
 ): Promise<void> {
   const { ids, filter = { ids }, ...action } = parseBody(req, ActOnJobs)
   const input = { ...action, filter: await withRemoteIds(req, filter), actor: await actorOf(req) }
-  const { result } = await actOnJobsWorkflow(req.scope).run({ input })
-  res.json(result)
+  const queue = queueService(req.scope)
+  const candidates: string[] = []
+  const { count } = await queue.act(input, {
+    onBatch(jobs) {
+      if (candidates.length < PROCESS_CANDIDATES) candidates.push(...jobs.map(({ id }) => id))
+    },
+  })
+  if (input.action === "process" && candidates.length) {
+    res.json({ count, processed: await processNow(queue, { ids: candidates }) })
+  } else {
+    res.json({ count })
+  }
 }

@@ -1,5 +1,5 @@
 import type { AuthenticatedMedusaRequest, MedusaResponse } from "@medusajs/framework/http"
-import { actOnProblemWorkflow } from "../../../../../workflows/sync/records"
+import { actOnProblem } from "../../../../../flows/records/problems"
 import { actorOf } from "../../actor"
 import { parseBody } from "../../parse"
 import { ActOnProblem } from "../validators"
@@ -8,7 +8,6 @@ export async function POST(
   req: AuthenticatedMedusaRequest,
   res: MedusaResponse<{ count: number }>,
 ): Promise<void> {
-  const input = { ...parseBody(req, ActOnProblem), actor: await actorOf(req) }
-  const { result: count } = await actOnProblemWorkflow(req.scope).run({ input })
-  res.json({ count })
+  const body = parseBody(req, ActOnProblem)
+  res.json({ count: await actOnProblem(req.scope, body, await actorOf(req)) })
 }

@@ -1,10 +1,9 @@
 import type { AuthenticatedMedusaRequest, MedusaResponse } from "@medusajs/framework/http"
 import { MedusaError } from "@medusajs/framework/utils"
 import type { SweepResponse, TestResponse } from "../../../../../../types/sync"
-import {
-  sweepConnectionWorkflow,
-  testConnectionWorkflow,
-} from "../../../../../../workflows/sync/connections"
+import { sweep } from "../../../../../../flows/changes/sweep"
+import { testConnection } from "../../../../../../flows/connections/check-remote"
+import { syncService } from "../../../../../../modules/sync"
 
 // One route for `/test` and `/sweep`, since Medusa's build leaves out any folder named "test".
 export async function POST(
@@ -12,9 +11,12 @@ export async function POST(
   res: MedusaResponse<TestResponse | SweepResponse>,
 ): Promise<void> {
   const { id, action } = req.params
-  if (action !== "test" && action !== "sweep") {
+  if (action === "test") {
+    res.json(await testConnection(req.scope, id))
+  } else if (action === "sweep") {
+    const connection = await syncService(req.scope).getConnection(id)
+    res.json({ enqueued: await sweep(req.scope, [connection]) })
+  } else {
     throw new MedusaError(MedusaError.Types.NOT_FOUND, `A connection has no action "${action}"`)
   }
-  const workflow = action === "test" ? testConnectionWorkflow : sweepConnectionWorkflow
-  res.json((await workflow(req.scope).run({ input: { id } })).result)
 }

@@ -1,9 +1,8 @@
 import type { AuthenticatedMedusaRequest, MedusaResponse } from "@medusajs/framework/http"
 import { z } from "@medusajs/framework/zod"
-import { findBackfill } from "../../../../../../flows/backfill"
+import { findBackfill, startBackfill } from "../../../../../../flows/backfill"
 import { periodBound } from "../../../../../../flows/reports/period"
 import type { TaskResponse } from "../../../../../../types/tasks"
-import { backfillWorkflow } from "../../../../../../workflows/bulk/reports"
 import { actorOf } from "../../../actor"
 import { parseBody } from "../../../parse"
 import { sendReport } from "../../report"
@@ -27,5 +26,5 @@ export async function POST(
     connection_id: req.params.id,
     actor: await actorOf(req),
   }
-  res.json({ task: (await backfillWorkflow(req.scope).run({ input })).result })
+  res.json({ task: await startBackfill(req.scope, input) })
 }

@@ -1,9 +1,8 @@
 import type { AuthenticatedMedusaRequest, MedusaResponse } from "@medusajs/framework/http"
 import { z } from "@medusajs/framework/zod"
-import { describeImport } from "../../../../../../flows/imports/control"
+import { configureImport, describeImport } from "../../../../../../flows/imports/control"
 import { shortText } from "../../../../../../modules/queue/validate"
 import type { ImportResponse } from "../../../../../../types/imports"
-import { configureImportWorkflow } from "../../../../../../workflows/imports"
 import { actorOf } from "../../../actor"
 import { parseBody } from "../../../parse"
 
@@ -33,7 +32,7 @@ export async function POST(
   req: AuthenticatedMedusaRequest,
   res: MedusaResponse<ImportResponse>,
 ): Promise<void> {
-  const input = { ...parseBody(req, ConfigureImport), id: req.params.id, actor: await actorOf(req) }
-  await configureImportWorkflow(req.scope).run({ input })
+  const changes = parseBody(req, ConfigureImport)
+  await configureImport(req.scope, req.params.id, changes, await actorOf(req))
   await GET(req, res)
 }

@@ -1,7 +1,7 @@
 import type { AuthenticatedMedusaRequest, MedusaResponse } from "@medusajs/framework/http"
 import { syncService } from "../../../../../../modules/sync"
 import type { MappingResponse, MappingsResponse } from "../../../../../../types/sync"
-import { setMappingWorkflow } from "../../../../../../workflows/sync/mappings"
+import { setMappingWorkflow } from "../../../../../../workflows/mappings/set-mapping"
 import { parseBody, parseQuery } from "../../../parse"
 import { presentMapping } from "../../present"
 import { ListMappings, SetMapping } from "../../validators"
@@ -25,6 +25,9 @@ export async function POST(
   res: MedusaResponse<MappingResponse>,
 ): Promise<void> {
   const input = { ...parseBody(req, SetMapping), connection_id: req.params.id }
-  const { result } = await setMappingWorkflow(req.scope).run({ input })
-  res.json({ mapping: presentMapping(result) })
+  await setMappingWorkflow(req.scope).run({ input })
+  const [mapping] = await syncService(req.scope).findMappings(req.params.id, input.kind, [
+    input.key,
+  ])
+  res.json({ mapping: presentMapping(mapping) })
 }

@@ -1,9 +1,8 @@
 import type { AuthenticatedMedusaRequest, MedusaResponse } from "@medusajs/framework/http"
 import { z } from "@medusajs/framework/zod"
-import { findReconciliation } from "../../../../../../flows/reconcile"
+import { findReconciliation, startReconciliation } from "../../../../../../flows/reconcile"
 import { periodBound } from "../../../../../../flows/reports/period"
 import type { TaskResponse } from "../../../../../../types/tasks"
-import { reconcileWorkflow } from "../../../../../../workflows/bulk/reports"
 import { actorOf } from "../../../actor"
 import { parseBody } from "../../../parse"
 import { sendReport } from "../../report"
@@ -23,5 +22,5 @@ export async function POST(
     connection_id: req.params.id,
     actor: await actorOf(req),
   }
-  res.json({ task: (await reconcileWorkflow(req.scope).run({ input })).result })
+  res.json({ task: await startReconciliation(req.scope, input) })
 }

@@ -1,11 +1,13 @@
 import type { AuthenticatedMedusaRequest, MedusaResponse } from "@medusajs/framework/http"
 import type { ProcessResponse } from "../../../../../../types/queue-api"
-import { processNowWorkflow } from "../../../../../../workflows/queue/process-now"
+import { queueService } from "../../../../../../modules/queue"
+import { processNow } from "../../../process-now"
 
 export async function POST(
   req: AuthenticatedMedusaRequest,
   res: MedusaResponse<ProcessResponse>,
 ): Promise<void> {
-  const { result } = await processNowWorkflow(req.scope).run({ input: { queue: req.params.id } })
-  res.json({ processed: result })
+  const queue = queueService(req.scope)
+  const { id } = await queue.retrieveQueue(req.params.id)
+  res.json({ processed: await processNow(queue, { queue: id }) })
 }

@@ -1,6 +1,7 @@
 import type { AuthenticatedMedusaRequest, MedusaResponse } from "@medusajs/framework/http"
 import type { RecordResponse } from "../../../../../../types/sync"
-import { linkRecordWorkflow } from "../../../../../../workflows/sync/records"
+import { linkRecord } from "../../../../../../flows/records/link-by-hand"
+import { syncService } from "../../../../../../modules/sync"
 import { actorOf } from "../../../actor"
 import { parseBody } from "../../../parse"
 import { recordResponse } from "../../present"
@@ -10,7 +11,8 @@ export async function POST(
   req: AuthenticatedMedusaRequest,
   res: MedusaResponse<RecordResponse>,
 ): Promise<void> {
-  const input = { ...parseBody(req, LinkRecord), id: req.params.id, actor: await actorOf(req) }
-  await linkRecordWorkflow(req.scope).run({ input })
-  res.json(await recordResponse(req.scope, input.id))
+  const body = parseBody(req, LinkRecord)
+  const record = await syncService(req.scope).getRecord(req.params.id)
+  await linkRecord(req.scope, record, body, await actorOf(req))
+  res.json(await recordResponse(req.scope, record.id))
 }

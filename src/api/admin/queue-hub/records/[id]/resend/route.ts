@@ -1,6 +1,7 @@
 import type { AuthenticatedMedusaRequest, MedusaResponse } from "@medusajs/framework/http"
 import type { RecordResponse } from "../../../../../../types/sync"
-import { resendRecordWorkflow } from "../../../../../../workflows/sync/records"
+import { resendRecord } from "../../../../../../flows/reconcile/resend"
+import { syncService } from "../../../../../../modules/sync"
 import { actorOf } from "../../../actor"
 import { recordResponse } from "../../present"
 
@@ -8,7 +9,7 @@ export async function POST(
   req: AuthenticatedMedusaRequest,
   res: MedusaResponse<RecordResponse>,
 ): Promise<void> {
-  const input = { id: req.params.id, actor: await actorOf(req) }
-  await resendRecordWorkflow(req.scope).run({ input })
-  res.json(await recordResponse(req.scope, input.id))
+  const record = await syncService(req.scope).getRecord(req.params.id)
+  await resendRecord(req.scope, record, await actorOf(req))
+  res.json(await recordResponse(req.scope, record.id))
 }

@@ -1,6 +1,7 @@
 import type { AuthenticatedMedusaRequest, MedusaResponse } from "@medusajs/framework/http"
 import type { RecordResponse } from "../../../../../../types/sync"
-import { retryRecordWorkflow } from "../../../../../../workflows/sync/records"
+import { retryRecords } from "../../../../../../flows/records/actions"
+import { syncService } from "../../../../../../modules/sync"
 import { actorOf } from "../../../actor"
 import { recordResponse } from "../../present"
 
@@ -8,7 +9,7 @@ export async function POST(
   req: AuthenticatedMedusaRequest,
   res: MedusaResponse<RecordResponse>,
 ): Promise<void> {
-  const input = { id: req.params.id, actor: await actorOf(req) }
-  await retryRecordWorkflow(req.scope).run({ input })
-  res.json(await recordResponse(req.scope, input.id))
+  const record = await syncService(req.scope).getRecord(req.params.id)
+  await retryRecords(req.scope, [record], await actorOf(req))
+  res.json(await recordResponse(req.scope, record.id))
 }

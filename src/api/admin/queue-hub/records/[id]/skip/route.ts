@@ -1,6 +1,8 @@
 import type { AuthenticatedMedusaRequest, MedusaResponse } from "@medusajs/framework/http"
+import { MedusaError } from "@medusajs/framework/utils"
 import type { RecordResponse } from "../../../../../../types/sync"
-import { skipRecordWorkflow } from "../../../../../../workflows/sync/records"
+import { skipRecords } from "../../../../../../flows/records/actions"
+import { syncService } from "../../../../../../modules/sync"
 import { actorOf } from "../../../actor"
 import { parseBody } from "../../../parse"
 import { recordResponse } from "../../present"
@@ -10,7 +12,14 @@ export async function POST(
   req: AuthenticatedMedusaRequest,
   res: MedusaResponse<RecordResponse>,
 ): Promise<void> {
-  const input = { ...parseBody(req, SkipRecord), id: req.params.id, actor: await actorOf(req) }
-  await skipRecordWorkflow(req.scope).run({ input })
-  res.json(await recordResponse(req.scope, input.id))
+  const { reason } = parseBody(req, SkipRecord)
+  const record = await syncService(req.scope).getRecord(req.params.id)
+  if (record.state === "synced") {
+    throw new MedusaError(
+      MedusaError.Types.NOT_ALLOWED,
+      "The record is synced, so there is nothing to skip",
+    )
+  }
+  await skipRecords(req.scope, [record], await actorOf(req), reason)
+  res.json(await recordResponse(req.scope, record.id))
 }

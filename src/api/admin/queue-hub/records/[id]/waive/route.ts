@@ -2,7 +2,8 @@ import type { AuthenticatedMedusaRequest, MedusaResponse } from "@medusajs/frame
 import { z } from "@medusajs/framework/zod"
 import { shortText } from "../../../../../../modules/queue/validate"
 import type { RecordResponse } from "../../../../../../types/sync"
-import { waiveCheckWorkflow } from "../../../../../../workflows/imports"
+import { waiveCheck } from "../../../../../../flows/imports/control"
+import { syncService } from "../../../../../../modules/sync"
 import { actorOf } from "../../../actor"
 import { parseBody } from "../../../parse"
 import { recordResponse } from "../../present"
@@ -13,7 +14,8 @@ export async function POST(
   req: AuthenticatedMedusaRequest,
   res: MedusaResponse<RecordResponse>,
 ): Promise<void> {
-  const input = { ...parseBody(req, WaiveCheck), id: req.params.id, actor: await actorOf(req) }
-  await waiveCheckWorkflow(req.scope).run({ input })
-  res.json(await recordResponse(req.scope, input.id))
+  const { check } = parseBody(req, WaiveCheck)
+  const record = await syncService(req.scope).getRecord(req.params.id)
+  await waiveCheck(req.scope, record, check, await actorOf(req))
+  res.json(await recordResponse(req.scope, record.id))
 }

@@ -1,12 +1,11 @@
 import type { AuthenticatedMedusaRequest, MedusaResponse } from "@medusajs/framework/http"
 import type { TaskResponse } from "../../../../../../types/tasks"
-import { resumeTaskWorkflow } from "../../../../../../workflows/bulk/tasks"
+import { resumeTask } from "../../../../../../flows/batches"
 import { actorOf } from "../../../actor"
 
 export async function POST(
   req: AuthenticatedMedusaRequest,
   res: MedusaResponse<TaskResponse>,
 ): Promise<void> {
-  const input = { id: req.params.id, actor: await actorOf(req) }
-  res.json({ task: (await resumeTaskWorkflow(req.scope).run({ input })).result })
+  res.json({ task: await resumeTask(req.scope, req.params.id, await actorOf(req)) })
 }

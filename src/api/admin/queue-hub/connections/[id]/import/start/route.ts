@@ -1,8 +1,7 @@
 import type { AuthenticatedMedusaRequest, MedusaResponse } from "@medusajs/framework/http"
-import { describeImport } from "../../../../../../../flows/imports/control"
-import { typedStart } from "../../../../../../../flows/imports/start"
+import { describeImport, startImport } from "../../../../../../../flows/imports/control"
+import { readStart, typedStart } from "../../../../../../../flows/imports/start"
 import type { ImportResponse } from "../../../../../../../types/imports"
-import { startImportWorkflow } from "../../../../../../../workflows/imports"
 import { actorOf } from "../../../../actor"
 import { parseBody } from "../../../../parse"
 
@@ -10,7 +9,7 @@ export async function POST(
   req: AuthenticatedMedusaRequest,
   res: MedusaResponse<ImportResponse>,
 ): Promise<void> {
-  const input = { ...parseBody(req, typedStart), id: req.params.id, actor: await actorOf(req) }
-  await startImportWorkflow(req.scope).run({ input })
-  res.json({ import: await describeImport(req.scope, input.id) })
+  const start = await readStart(req.scope, parseBody(req, typedStart))
+  await startImport(req.scope, req.params.id, start, await actorOf(req))
+  res.json({ import: await describeImport(req.scope, req.params.id) })
 }

@@ -1,6 +1,6 @@
 import type { AuthenticatedMedusaRequest, MedusaResponse } from "@medusajs/framework/http"
 import type { DeleteResponse } from "@medusajs/framework/types"
-import { deleteMappingWorkflow } from "../../../../../../../workflows/sync/mappings"
+import { deleteMappingWorkflow } from "../../../../../../../workflows/mappings/delete-mapping"
 
 export async function DELETE(
   req: AuthenticatedMedusaRequest,

@@ -8,7 +8,7 @@ import {
 } from "../../../../../../../flows/mappings/files/table"
 import { invalid } from "../../../../../../../modules/queue/validate"
 import type { MappingImport } from "../../../../../../../types/reports"
-import { importMappingsWorkflow } from "../../../../../../../workflows/bulk/mapping-file"
+import { importMappingsWorkflow } from "../../../../../../../workflows/mappings/import-mappings"
 import { parseQuery } from "../../../../parse"
 import { flag, text } from "../../../../query-values"
 
@@ -21,7 +21,7 @@ export async function POST(
   const { dry_run, encoding } = parseQuery(req, ImportMappings)
   const limits = { limit: MAX_FILE_BYTES, length: req.headers["content-length"] }
   const bytes = await readBody(req, limits).catch((error) => {
-    // The rest is thrown away as it comes, or a browser would not get to read the reply.
+    // A browser reads the reply only once its upload has ended, so read the rest and discard it.
     req.resume()
     throw invalid(error.type === "entity.too.large" ? TOO_LARGE : error.message)
   })

@@ -1,12 +1,16 @@
-import type { JobFilter, QueueModuleService } from "../../modules/queue"
-import { invalid } from "../../modules/queue/validate"
+import type { QueueModuleService } from "./service"
+import type { JobFilter } from "./types"
+import { invalid } from "./validate"
 
 export interface Scope {
   queue?: string
   type?: string
 }
 
-/** The one id with a name like `typed`. Each one's names are in order of exactness. */
+/**
+ * Finds the id that a person meant by `typed`. `names` lists the names of each id, the most exact
+ * first, and a match on an earlier name wins over a match on a later one.
+ */
 export function pick(what: string, typed: string, names: Map<string, string[]>): string {
   const text = typed.trim()
   if (names.has(text)) return text

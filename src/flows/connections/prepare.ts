@@ -1,0 +1,94 @@
+import type { MedusaContainer } from "@medusajs/framework/types"
+import { generateEntityId } from "@medusajs/framework/utils"
+import type { Connector } from "../../connectors/contract"
+import { midnightIn } from "../../connectors/dates"
+import { findConnector, listConnectors } from "../../connectors/registry"
+import { queueService, zoneOf } from "../../modules/queue"
+import { invalid } from "../../modules/queue/validate"
+import { syncService } from "../../modules/sync"
+import type { Connection } from "../../modules/sync/types"
+import type { CreateConnectionBody, UpdateConnectionBody } from "../../types/sync"
+import { digest } from "../common/digest"
+import { accountChanges, refuseIfBound } from "./account"
+import { configure, storedSecrets } from "./configure"
+
+// These check what a person typed and encrypt its secrets, and write nothing. They run before the
+// workflows that save a connection, because Medusa may store or trace a workflow's input.
+
+const DEFAULT_CONCURRENCY = 2
+
+export interface NewConnection {
+  connection: Connection
+  /** How many of its jobs may run at once. */
+  concurrency: number
+}
+
+export interface ConnectionEdit {
+  before: Connection
+  after: Connection
+}
+
+function connectorNamed(name: string): Connector {
+  const connector = findConnector(name)
+  if (connector) return connector
+  const names = listConnectors().map((one) => one.name)
+  throw invalid(`Invalid request: connector: "${name}" is not one of ${names.join(", ")}`)
+}
+
+/** A day without a time begins at midnight in the shop's time zone. */
+async function parseStartDate(container: MedusaContainer, text: string): Promise<Date> {
+  if (text.includes("T")) return new Date(text)
+  return midnightIn(zoneOf(await queueService(container).getSettings()), text)
+}
+
+export async function prepareConnection(
+  container: MedusaContainer,
+  { config, start_date, ...settings }: CreateConnectionBody,
+): Promise<NewConnection> {
+  const connector = connectorNamed(settings.connector)
+  const now = new Date()
+  return {
+    connection: {
+      id: generateEntityId(undefined, "conn"),
+      switches: {},
+      sales_channel_ids: null,
+      billing: "store",
+      ...settings,
+      ...configure(container, connector, {}, config),
+      start_date: start_date ? await parseStartDate(container, start_date) : now,
+      scope_changed_at: now,
+      created_at: now,
+      updated_at: now,
+    },
+    concurrency: connector.concurrency ?? (connector.imports ? 1 : DEFAULT_CONCURRENCY),
+  }
+}
+
+/** The settings that decide which of the store's records a connection syncs. */
+function scopeOf({ start_date, switches, sales_channel_ids }: Connection): string {
+  const switchedOff = Object.entries(switches).flatMap(([kind, isOn]) => (isOn ? [] : kind))
+  return digest([start_date, switchedOff.sort(), sales_channel_ids])
+}
+
+export async function prepareEdit(
+  container: MedusaContainer,
+  id: string,
+  { config, start_date, same_account, ...settings }: UpdateConnectionBody,
+): Promise<ConnectionEdit> {
+  const sync = syncService(container)
+  const before = await sync.getConnection(id)
+  const connector = connectorNamed(before.connector)
+  const stored = { ...before.config, ...storedSecrets(container, before, config) }
+  const after: Connection = {
+    ...before,
+    ...settings,
+    ...configure(container, connector, stored, config ?? {}),
+    switches: { ...before.switches, ...settings.switches },
+    start_date: start_date ? await parseStartDate(container, start_date) : before.start_date,
+    updated_at: new Date(),
+  }
+  if (scopeOf(after) !== scopeOf(before)) after.scope_changed_at = after.updated_at
+  const changedFields = accountChanges(connector, before, after)
+  if (changedFields.length && !same_account) await refuseIfBound(sync, before, changedFields)
+  return { before, after }
+}

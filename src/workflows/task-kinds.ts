@@ -1,0 +1,8 @@
+import { BACKFILL, backfill, DRY_RUN } from "../flows/backfill"
+import { RECONCILE, RECONCILE_NIGHTLY, reconciliation } from "../flows/reconcile"
+import { registerTaskKind } from "../flows/batches"
+
+registerTaskKind({ ...backfill, name: BACKFILL, label: "Backfill" })
+registerTaskKind({ ...backfill, name: DRY_RUN, label: "Backfill dry run" })
+registerTaskKind({ ...reconciliation, name: RECONCILE, label: "Reconciliation" })
+registerTaskKind({ ...reconciliation, name: RECONCILE_NIGHTLY, label: "Nightly reconciliation" })
