@@ -61,6 +61,17 @@ it("prints a label and syncs the order, with both apps installed as built plugin
   await until(() => receiver.accepted.some(({ data }) => data.id === order.id))
 })
 
+it("links orders to their sync records, for the admin and not for an app's store route", async () => {
+  const params = { fields: "id,*sync_records" }
+  const [order] = (await store.admin.get("/admin/orders", { params })).data.orders
+  expect(order.sync_records).toContainEqual(
+    expect.objectContaining({ entity: "order", local_id: order.id }),
+  )
+  const headers = { "x-publishable-api-key": shop.publishable_key }
+  const { data } = await store.admin.get("/store/any-order", { params, headers })
+  expect(data.data).toEqual([{ id: order.id }])
+})
+
 it("tells the event bus of a dead job, which shows among the problems", async () => {
   status = 422
   const { id } = await labelJob(await placeOrder(store.admin, shop), (job) => job.status === "dead")

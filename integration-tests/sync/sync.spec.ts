@@ -5,6 +5,7 @@ import { describeErasure } from "./cases/erasure"
 import { describeLinking } from "./cases/linking"
 import { describeOnce } from "./cases/once"
 import { describeProblems } from "./cases/problems"
+import { describeQuery } from "./cases/query"
 import { describeScope } from "./cases/scope"
 import { describeShipping } from "./cases/shipping"
 import { describeSkipping } from "./cases/skipping"
@@ -32,5 +33,6 @@ medusaIntegrationTestRunner({
     describeStock(stage)
     describeErasure(stage)
     describeUndoing(stage)
+    describeQuery(stage)
   },
 })

@@ -1,4 +1,5 @@
 import { authorize, defineMiddlewares, type MedusaRequestHandler } from "@medusajs/framework/http"
+import { SYNC_RECORDS_FIELD } from "../links/sync-records"
 import { requireQueueKey } from "./queue-hub/queue-key"
 
 declare module "@medusajs/types" {
@@ -8,21 +9,32 @@ declare module "@medusajs/types" {
 }
 
 /** Passes every logged-in admin unless the store has role-based access control. */
-const may = (operation: "read" | "update"): MedusaRequestHandler =>
+const requirePermission = (operation: "read" | "update"): MedusaRequestHandler =>
   authorize({ resource: "queue_hub", operation }) as unknown as MedusaRequestHandler
 
+/** Medusa's own store routes list the fields that they allow. This covers an app's routes that do not. */
+const hideSyncRecords: MedusaRequestHandler = (req, _res, next) => {
+  req.restrictedFields?.add([SYNC_RECORDS_FIELD])
+  next()
+}
+
 export default defineMiddlewares([
-  // The route reads the file itself, once the caller is known.
+  { matcher: "/store", middlewares: [hideSyncRecords] },
+  // The route reads the upload itself, so that nothing is read before the caller is authenticated.
   {
     matcher: "/admin/queue-hub/connections/:id/mappings/import",
     methods: ["POST"],
     bodyParser: false,
   },
   { matcher: "/queue-hub/{*splat}", middlewares: [requireQueueKey] },
-  { matcher: "/admin/queue-hub/{*splat}", methods: ["GET"], middlewares: [may("read")] },
+  {
+    matcher: "/admin/queue-hub/{*splat}",
+    methods: ["GET"],
+    middlewares: [requirePermission("read")],
+  },
   {
     matcher: "/admin/queue-hub/{*splat}",
     methods: ["POST", "DELETE"],
-    middlewares: [may("update")],
+    middlewares: [requirePermission("update")],
   },
 ])

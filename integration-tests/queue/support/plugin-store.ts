@@ -25,6 +25,20 @@ export async function buildPluginStore() {
     `exports.default = async ({ event }) => console.log("heard", event.name, event.data.id)
     exports.config = { event: ["queue-hub.job.dead", "queue-hub.queue.held"] }`,
   )
+  // An app's store route that, unlike Medusa's own, has no list of allowed fields.
+  mkdirSync(join(store, "src/api/store/any-order"), { recursive: true })
+  writeFileSync(
+    join(store, "src/api/store/any-order/route.js"),
+    `exports.GET = async (req, res) =>
+      res.json(await req.scope.resolve("query").graph({ entity: "order", ...req.queryConfig }))`,
+  )
+  writeFileSync(
+    join(store, "src/api/middlewares.js"),
+    `const { defineMiddlewares, validateAndTransformQuery } = require("@medusajs/framework/http")
+    const { createSelectParams } = require("@medusajs/medusa/api/utils/validators")
+    const middlewares = [validateAndTransformQuery(createSelectParams(), {})]
+    exports.default = defineMiddlewares([{ matcher: "/store/any-order", methods: ["GET"], middlewares }])`,
+  )
   writeFileSync(join(store, "package.json"), '{ "dependencies": { "@medusajs/medusa": "*" } }')
   writeFileSync(
     join(store, "medusa-config.js"),
