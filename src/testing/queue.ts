@@ -30,6 +30,7 @@ export async function listEnqueuedJobs(
  * test databases only. Backoff, `run_at`, leases, holds and schedules follow it; timeouts do not.
  */
 export async function advanceClock(container: Container, seconds: number): Promise<void> {
+  // oxlint-disable-next-line layout/medusa-internals -- It replaces the queue's own clock function.
   const knex = container.resolve<Knex>(ContainerRegistrationKeys.PG_CONNECTION)
   const { rows } = await knex.raw(
     "select extract(epoch from queue_hub_now() - statement_timestamp())::float8 + ? as offset",
