@@ -1,17 +1,19 @@
 import type { SourceStage } from "../../connectors/source"
 import type { Sql } from "../../modules/sync/types"
-import { orderIsErased } from "../../medusa/read/erased"
+import { type OrderState, readOrderState } from "../../medusa/read/import/orders"
 
 export const CONTACT_FIELDS = ["email", "billing_address", "shipping_address"] as const
 export type ContactField = (typeof CONTACT_FIELDS)[number]
 
-interface AppliedLine {
+export interface AppliedLine {
+  /** The line's id in the store. */
   id: string
   shipping: boolean
-  /** The source's key when the line was written, and the variant or shipping option that it meant. */
+  /** These three are how the source named the product when the line was written. */
   product?: string
   variation?: string
   no_sku?: boolean
+  /** The store's variant or shipping option to which that product was mapped. */
   mapped_id?: string
 }
 
@@ -23,56 +25,52 @@ export interface Applied {
   stage: SourceStage
   /** The key of the source's status that meant this stage. */
   status?: string
-  /** The store's ids by `PricedLine.key`. */
+  /** By `PricedLine.key`. */
   lines: Record<string, AppliedLine>
-  /** Digests. An erasure empties it. */
+  /** A digest of each field, to tell when the source changes it. An erasure empties this. */
   contact: Partial<Record<ContactField, string>>
   collection_id: string
-  /** The source's ids. */
+  /** The source's ids of the refunds that the store has recorded. */
   refunds: string[]
-  /** Those that wait for the order's payment. */
+  /** The source's ids of refunds that cannot be recorded until the order is paid. */
   deferred_refunds?: string[]
+  /** When an import last changed the order's lines. */
   edited_at?: string
 }
 
-export interface ImportedOrder {
+export interface ImportedOrder extends OrderState {
   order_id: string
   connection_id: string
   revision: number
   applied: Applied
-  /** The store's. `null` if the order was deleted there. */
-  status: string | null
-  currency_code: string | null
-  erased: boolean
-  fulfilled: boolean
-  /** Another connection to the same shop has it. */
+  /** Whether another connection to the same shop has imported it. */
   taken: boolean
 }
 
-interface Key {
+export interface ImportKey {
   shop: string
   source_id: string
   connection_id: string
 }
 
-export async function findImported(db: Sql, key: Key): Promise<ImportedOrder | undefined> {
-  const rows = await db.query<ImportedOrder>(
-    `select i.*, o.status, o.currency_code, ${orderIsErased("i.order_id")} as erased,
-      exists (
-        select from order_item where order_id = o.id and version = o.version and fulfilled_quantity > 0 and deleted_at is null
-      ) as fulfilled,
+export async function findImported(db: Sql, key: ImportKey): Promise<ImportedOrder | undefined> {
+  const [row] = await db.query<Omit<ImportedOrder, keyof OrderState>>(
+    `select i.*,
       i.connection_id <> :connection_id and exists (select from queue_hub_connection where id = i.connection_id) as taken
-    from queue_hub_imported_order i left join "order" o on o.id = i.order_id and o.deleted_at is null
+    from queue_hub_imported_order i
     where shop = :shop and source_id = :source_id`,
     { ...key },
   )
-  return rows[0]
+  return row && { ...row, ...(await readOrderState(db, row.order_id)) }
 }
 
-/** The first write of an import's transaction, which only one attempt gets past. */
+/**
+ * The first write of an import's transaction. Of two attempts that planned from the same revision,
+ * the second waits here for the first, and then fails.
+ */
 export async function claimImported(
   db: Sql,
-  key: Key,
+  key: ImportKey,
   order_id: string,
   revision = 0,
 ): Promise<void> {
@@ -93,6 +91,7 @@ export async function saveApplied(db: Sql, order_id: string, applied: Applied): 
   ])
 }
 
+/** Also raises the revision, so that an import planned before the erasure cannot write them back. */
 export async function forgetContacts(db: Sql, order_ids: string[]): Promise<void> {
   await db.query(
     `update queue_hub_imported_order set applied = applied || '{"contact": {}}', revision = revision + 1

@@ -13,56 +13,63 @@ import { type Applied, CONTACT_FIELDS, type ContactField, type ImportedOrder } f
 import { NO_PRODUCT } from "../../medusa/read/lookups"
 import { type PricedLine, priceOrder } from "./pricing"
 import type { ImportState } from "./state"
-import { type Place, readPlace, readVariants, type Variant } from "./store/catalogue"
-import { readOpenLines } from "./store/goods"
+import {
+  hasPaymentProvider,
+  type Placement,
+  readPlacement,
+  readVariants,
+  type Variant,
+} from "../../medusa/read/import/catalogue"
+import { readUnfulfilledLines } from "../../medusa/read/import/orders"
 
 export interface PlannedLine extends PricedLine {
   variant?: Variant
   shipping_option_id?: string
 }
 
-/** What the store's order lacks, with every mapping resolved: nothing is written until it is whole. */
+/** What must change in the store's order. Every mapping is resolved here, before anything is written. */
 export interface Plan {
   order: SourceOrder
+  /** The store's order, if it was imported before. */
   known: ImportedOrder | undefined
   number: string
-  place: Place
+  placement: Placement
   stage: SourceStage
-  /** The status to move to, if the source's has moved. */
+  /** The store's new status, if the order's stage in its shop has changed. */
   status: "pending" | "completed" | "canceled" | undefined
   /** Whether it has just been completed, so that its goods have left. */
   ships: boolean
-  /** Whether those goods were the store's to count. */
-  live: boolean
+  /** False for goods that left before the import started, which the store's stock already lacks. */
+  affects_stock: boolean
   added: PlannedLine[]
   /** Keys of `Applied.lines`. */
   removed: string[]
+  /** The fields that the source has changed. */
   contact: ContactField[]
   provider_id: string
 }
 
 const SYSTEM_PROVIDER = "pp_system_default"
-/** The longest key of a mapping. */
-const KEY_LENGTH = 255
+const MAX_MAPPING_KEY_LENGTH = 255
 const SHIPPING_DATA = { name: "shipping-data", label: "It can be shipped" }
 export const REFUNDED_GOODS = { name: "refunded-goods", label: "No unshipped goods are refunded" }
 
 export const isOpen = (stage: SourceStage): boolean => stage === "unpaid" || stage === "paid"
 
-const mappable = ({ key, label }: StoreValue): StoreValue => ({
-  key: key.slice(0, KEY_LENGTH).toWellFormed().trim() || "(none)",
-  label: label.slice(0, KEY_LENGTH).toWellFormed().trim() || "(none)",
+const asMappingValue = ({ key, label }: StoreValue): StoreValue => ({
+  key: key.slice(0, MAX_MAPPING_KEY_LENGTH).toWellFormed().trim() || "(none)",
+  label: label.slice(0, MAX_MAPPING_KEY_LENGTH).toWellFormed().trim() || "(none)",
 })
 
 async function stageOf({ mapper }: Attempt, { status, stage }: SourceOrder): Promise<SourceStage> {
-  const value = mappable(status)
+  const value = asMappingValue(status)
   const id = stage
     ? ((await mapper.mappedIfAny("status", value)) ?? stage)
     : await mapper.mapped("status", value)
-  return SOURCE_STAGES.find((one) => one === id) ?? staleMapping("status", value)
+  return SOURCE_STAGES.find((one) => one === id) ?? refuseStaleMapping("status", value)
 }
 
-function staleMapping(kind: "sku" | "status" | "payment_method", value: StoreValue): never {
+function refuseStaleMapping(kind: "sku" | "status" | "payment_method", value: StoreValue): never {
   const cause = `"${value.label}" is mapped to something that the store does not have`
   throw problem(cause, {
     cause,
@@ -71,15 +78,18 @@ function staleMapping(kind: "sku" | "status" | "payment_method", value: StoreVal
   })
 }
 
-/** An unknown variation is mapped by itself, or all that share its SKU would become one variant. */
+/**
+ * If a variation's SKU matches nothing, the merchant is asked to map the variation and not the SKU.
+ * Variations can share a SKU, and would otherwise all become one variant.
+ */
 async function variantIdOf(
   { mapper, sync, connection }: Attempt,
   product: SourceProduct,
 ): Promise<string> {
-  if (!product.variation) return mapper.mapped("sku", mappable(product))
-  const variation = mappable(product.variation)
+  if (!product.variation) return mapper.mapped("sku", asMappingValue(product))
+  const variation = asMappingValue(product.variation)
   const [own] = await sync.findMappings(connection.id, "sku", [variation.key])
-  const id = own?.remote_id ?? (await mapper.mappedIfAny("sku", mappable(product)))
+  const id = own?.remote_id ?? (await mapper.mappedIfAny("sku", asMappingValue(product)))
   return id ?? mapper.mapped("sku", variation)
 }
 
@@ -93,8 +103,8 @@ async function mapLines(
     lines.map(({ kind, product }) => {
       if (!product || kind === "fee") return null
       if (kind === "item") return variantIdOf(attempt, product)
-      // Only a fulfillment needs the option, and history has had its own.
-      return mapper[open ? "mapped" : "mappedIfAny"]("shipping_method", mappable(product))
+      // Only an order that the store has yet to fulfil needs a shipping option.
+      return mapper[open ? "mapped" : "mappedIfAny"]("shipping_method", asMappingValue(product))
     }),
   )
   const variants = await readVariants(sync.db, ids)
@@ -105,15 +115,18 @@ async function mapLines(
     const variant = variants.find((one) => one.variant_id === id)
     return {
       ...line,
-      variant: variant ?? staleMapping("sku", mappable(line.product!.variation ?? line.product!)),
+      variant:
+        variant ??
+        refuseStaleMapping("sku", asMappingValue(line.product!.variation ?? line.product!)),
     }
   })
 }
 
 /**
- * Lines that now mean another product. A line's key leaves that out because shops give today's
- * SKU: one that was only renamed maps as before, and a deleted product has just its name or
- * another stand-in.
+ * The lines whose product was replaced by another in the shop. A line's key cannot show this: shops
+ * report a product's present SKU on old orders too, so the key leaves the product out. A new SKU
+ * that maps to the same variant is no replacement, and neither is the loss of the SKU when the
+ * product is deleted from the shop.
  */
 async function swappedLines(
   attempt: Attempt,
@@ -130,7 +143,8 @@ async function swappedLines(
       before.variation && product.variation && before.variation !== product.variation.key
     if (!isOtherVariation && [before.product, title].includes(product.key)) continue
     const lostSku = product.no_sku && !before.no_sku
-    if (!lostSku || (await attempt.mapper.mappedIfAny("sku", mappable(product)))) renamed.push(line)
+    if (!lostSku || (await attempt.mapper.mappedIfAny("sku", asMappingValue(product))))
+      renamed.push(line)
   }
   if (!renamed.length) return []
   return (await mapLines(attempt, renamed, open)).filter(({ key, variant, shipping_option_id }) => {
@@ -139,19 +153,21 @@ async function swappedLines(
   })
 }
 
-async function providerOf({ mapper, sync }: Attempt, order: SourceOrder): Promise<string> {
+async function providerOf({ mapper, container }: Attempt, order: SourceOrder): Promise<string> {
   if (!order.payment_method) return SYSTEM_PROVIDER
-  const value = mappable(order.payment_method)
+  const value = asMappingValue(order.payment_method)
   const id = await mapper.mapped("payment_method", value)
-  const rows = await sync.db.query("select from payment_provider where id = ?", [id])
-  return rows.length ? id : staleMapping("payment_method", value)
+  return (await hasPaymentProvider(container, id))
+    ? id
+    : refuseStaleMapping("payment_method", value)
 }
 
 function statusFor(order: SourceOrder, stage: SourceStage, known?: ImportedOrder): Plan["status"] {
   if (isOpen(stage)) return "pending"
   if (stage === "completed") return "completed"
-  if (stage === "refunded") return order.completed_at || known?.fulfilled ? "completed" : "canceled"
-  if (!known?.fulfilled) return "canceled"
+  const isFulfilled = !!known?.fulfilled_line_ids.length
+  if (stage === "refunded") return order.completed_at || isFulfilled ? "completed" : "canceled"
+  if (!isFulfilled) return "canceled"
   throw problem(`Order #${order.number} was cancelled in its shop after it was fulfilled`, {
     cause: "the order was cancelled after it was fulfilled",
     remedy:
@@ -168,7 +184,7 @@ async function hasGoodsToShip(
   const kept = Object.entries(known.applied.lines).flatMap(([key, { id }]) =>
     removed.includes(key) ? [] : id,
   )
-  const lines = await readOpenLines(sync.db, known.order_id)
+  const lines = await readUnfulfilledLines(sync.db, known.order_id)
   return lines.some(({ id, requires_shipping }) => requires_shipping && kept.includes(id))
 }
 
@@ -180,10 +196,16 @@ function missingShipping(order: SourceOrder): string | undefined {
     : "it has no shipping method"
 }
 
-/** A refund's lines need not add up to its amount, so a person decides what the order becomes. */
-function stopRefundedGoods(attempt: Attempt, { order, known, stage, ships, live }: Plan): void {
+/**
+ * Stops an order of which some goods were refunded before they shipped, or the store would ship them.
+ * A refund's lines need not add up to its amount, so a person must decide how to edit the order.
+ */
+function stopRefundedGoods(
+  attempt: Attempt,
+  { order, known, stage, ships, affects_stock }: Plan,
+): void {
   const open = isOpen(stage)
-  if (!open && !(ships && live)) return
+  if (!open && !(ships && affects_stock)) return
   const before = known && isOpen(known.applied.stage) ? known.applied : undefined
   const settled = [...(before?.refunds ?? []), ...(before?.deferred_refunds ?? [])]
   const shipped_at = open || !order.completed_at ? Infinity : Date.parse(order.completed_at)
@@ -215,11 +237,11 @@ export async function planImport(
   const stage = await stageOf(attempt, order)
   const open = isOpen(stage)
   const lines = priceOrder(order)
-  const fresh = lines.filter(({ key }) => !applied?.lines[key])
+  const newLines = lines.filter(({ key }) => !applied?.lines[key])
   const wasOpen = !!applied && isOpen(applied.stage)
   const movesGoods = open || (wasOpen && stage === "completed")
   const swapped = applied && movesGoods ? await swappedLines(attempt, lines, applied, open) : []
-  const added = [...(await mapLines(attempt, fresh, open)), ...swapped]
+  const added = [...(await mapLines(attempt, newLines, open)), ...swapped]
   const removed = Object.keys(applied?.lines ?? {}).filter(
     (key) => !lines.some((line) => line.key === key) || swapped.some((line) => line.key === key),
   )
@@ -234,21 +256,21 @@ export async function planImport(
   const edited = added.length || removed.length || contact.length
   if (!known || (open && edited && !known.erased)) await runChecks(attempt, settings, order, open)
 
-  const moved = !applied || (applied.stage !== stage && !(open && wasOpen))
-  const status = moved ? statusFor(order, stage, known) : undefined
-  // If only the mapping of its status has changed, nothing has just happened to the order.
-  const isNews = applied && applied.status !== order.status.key
-  const isSinceStart =
+  const stageChanged = !applied || (applied.stage !== stage && !(open && wasOpen))
+  const status = stageChanged ? statusFor(order, stage, known) : undefined
+  // The stage also changes when the merchant maps a status anew, and then no goods have just left.
+  const changedInShop = applied && applied.status !== order.status.key
+  const isAfterImportStarted =
     !!first_started_at && new Date(order.completed_at ?? order.created_at) >= first_started_at
   const plan: Plan = {
     order,
     known,
     number: settings.number_prefix + order.number,
-    place: await readPlace(attempt.sync.db, settings, order),
+    placement: await readPlacement(attempt.sync.db, settings, order),
     stage,
     status,
     ships: status === "completed" && (stage === "completed" || !!order.completed_at),
-    live: applied?.stage !== "completed" && (isNews || isSinceStart),
+    affects_stock: applied?.stage !== "completed" && (changedInShop || isAfterImportStarted),
     added,
     removed,
     contact,

@@ -4,11 +4,15 @@ import { type Part, roundParts, valueOf } from "../books/parts"
 import { digest } from "../common/digest"
 import { problem } from "../common/problem"
 
-// Medusa stores no tax amounts: it multiplies by the rate, and does not round. So each tax is given
-// the rate that yields what the shop charged, 8.8844 for 8.875, and keeps the true one beside it.
+// Medusa stores no tax amounts: it multiplies by the rate, and does not round. So each tax is stored
+// with the rate that yields exactly what the shop charged, such as 8.8844%. The rate that the shop
+// states, such as 8.875%, is kept beside it as the nominal rate.
 
 export interface PricedLine extends Omit<SourceLine, "subtotal" | "total" | "taxes"> {
-  /** The same for as long as the line is. Shops renumber lines, and give today's SKU. */
+  /**
+   * Identifies the line by its content, without its product. Neither a line's id nor its SKU would
+   * do: shops renumber lines, and report a product's present SKU on old orders.
+   */
   key: string
   tax_included: boolean
   /** These two include the tax if `tax_included`. */
@@ -36,18 +40,18 @@ function priceLine(
   [net, tax]: Decimal[],
 ): Omit<PricedLine, "key"> {
   const { subtotal, total, taxes: charged, ...rest } = line
-  const whole = taxOf(line)
+  const chargedTax = taxOf(line)
   const taxes = charged.map((one) => {
     const nominal = nominalRate(line, one)
     const share = tax.times(one.amount).times(100)
-    const rate = net.isZero() || whole.isZero() ? nominal : share.div(whole.times(net))
+    const rate = net.isZero() || chargedTax.isZero() ? nominal : share.div(chargedTax.times(net))
     return { code: one.code, rate: rate.toFixed(), nominal_rate: nominal.toFixed() }
   })
   const paid = tax_included ? net.plus(tax) : net
   const rates = sum(tax_included ? taxes.map(({ nominal_rate }) => nominal_rate) : [])
-  const before = currency.round(rates.shiftedBy(-2).plus(1).times(subtotal))
-  const discounted = line.kind === "item" && decimal(subtotal).gt(total) && before.gt(paid)
-  const listed = discounted ? before : paid
+  const beforeDiscount = currency.round(rates.shiftedBy(-2).plus(1).times(subtotal))
+  const discounted = line.kind === "item" && decimal(subtotal).gt(total) && beforeDiscount.gt(paid)
+  const listed = discounted ? beforeDiscount : paid
   return {
     ...rest,
     tax_included,
@@ -57,7 +61,10 @@ function priceLine(
   }
 }
 
-/** The shop may have rounded each line, tax and coupon by itself: to whole units, if it shows no decimals. */
+/**
+ * How far the lines may be from the order's totals. The shop may have rounded each line, tax and
+ * coupon separately, and a shop that shows no decimals has rounded them to whole units.
+ */
 function toleranceOf(currency: Currency, order: SourceOrder): Decimal {
   const amounts = order.lines
     .flatMap(({ total, taxes }) => [total, ...taxes.map(({ amount }) => amount)])

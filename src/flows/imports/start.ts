@@ -24,7 +24,7 @@ export const typedStart = z.strictObject({
 })
 export type TypedStart = z.input<typeof typedStart>
 
-/** A day, or a time that names no zone, is the store's. */
+/** A date, or a time without a zone, is read in the store's time zone. */
 export async function readStart(
   container: MedusaContainer,
   typed: TypedStart,

@@ -5,16 +5,17 @@ import type { Connection, Sql } from "../../modules/sync/types"
 import type { ImportSettings } from "../../types/imports"
 import { digest } from "../common/digest"
 
-// Every way in which a connection's import changes.
+// The settings and the progress of a connection's import, and every statement that changes them.
 
 export interface ImportState {
+  /** Identifies the shop, so that two connections to it do not import an order twice. */
   shop: string
   settings: ImportSettings
   start: ImportStart | null
-  /** What was completed before this is history. */
+  /** Orders that were completed before this take nothing from the store's stock. */
   first_started_at: Date | null
   started_at: Date | null
-  /** `null` until the catch-up is over. */
+  /** Where the next poll starts. It is `null` until the first pass through the shop has ended. */
   cursor: { at: unknown } | null
   polled_at: Date | null
   rechecked_at: Date | null
@@ -23,7 +24,7 @@ export interface ImportState {
 function shopOf({ connector: name, config }: Connection): string {
   const connector = findConnector(name)
   const account = connector ? accountFields(connector) : []
-  // One shop is typed with and without https or www.
+  // The same shop's address may be typed with or without https and www.
   const plain = (value: unknown): string =>
     String(value)
       .toLowerCase()
@@ -62,7 +63,7 @@ export async function saveSettings(
   )
 }
 
-/** The shop stays the same from its first order on, even if its address changes. */
+/** Once an order is imported, `shop` is kept, so that a new address does not import everything again. */
 export async function saveStart(
   db: Sql,
   connection: Connection,
@@ -79,7 +80,7 @@ export async function saveStart(
   )
 }
 
-/** Whether it did: a rewind meanwhile makes it do nothing. */
+/** Saves nothing, and returns false, if the import has been started again since `started_at`. */
 export async function saveCursorIfCurrent(
   db: Sql,
   connection_id: string,
@@ -94,7 +95,7 @@ export async function saveCursorIfCurrent(
   return rows.length > 0
 }
 
-/** True for one caller a day. */
+/** Returns true to one caller a day, who must then start the daily recheck. */
 export async function claimRecheck(db: Sql, connection_id: string): Promise<boolean> {
   const rows = await db.query(
     `update queue_hub_import set rechecked_at = queue_hub_now()

@@ -3,9 +3,10 @@ import type { StoreValue } from "../../connectors/documents"
 import type { SourceStage } from "../../connectors/source"
 import type { Sql } from "../../modules/sync/types"
 
-// A source's mappings run the other way, from its values to the store's ids.
+// An import maps a shop's values to the store's ids, so its choices are looked up in the store.
+// These are SQL because Medusa's filters cannot compare trimmed text or search a composed label.
 
-/** For a product that the store does not have and never will. */
+/** What a SKU is mapped to if its lines should be imported without a product. */
 export const NO_PRODUCT = "none"
 
 const STAGES: Record<SourceStage, string> = {
@@ -17,7 +18,7 @@ const STAGES: Record<SourceStage, string> = {
 }
 
 /** `rows` selects `id`, `label`, and the `key` that matches without a mapping. */
-function lookup(db: Sql, rows: string, ...always: RemoteChoice[]): Lookup<StoreValue> {
+function lookup(db: Sql, rows: string, ...extraChoices: RemoteChoice[]): Lookup<StoreValue> {
   return {
     async match(values) {
       const keys = values.map(({ key }) => key)
@@ -30,7 +31,7 @@ function lookup(db: Sql, rows: string, ...always: RemoteChoice[]): Lookup<StoreV
         ])
       const loose = (key: string): string => key.trim().toLowerCase()
       const exact = await find("key", keys)
-      // This one has no index to use.
+      // Ignoring case and spaces scans the table, so it is tried only for keys with no exact match.
       const missing = keys.filter((key) => !exact.some((row) => row.key === key)).map(loose)
       const similar = missing.length ? await find("lower(trim(key))", missing) : []
       return keys.map((key) => {
@@ -40,7 +41,7 @@ function lookup(db: Sql, rows: string, ...always: RemoteChoice[]): Lookup<StoreV
     },
     async search(text) {
       const query = `select id, label from (${rows}) t where strpos(lower(label), ?) > 0 order by label limit 50`
-      return [...(await db.query<RemoteChoice>(query, [text.toLowerCase()])), ...always]
+      return [...(await db.query<RemoteChoice>(query, [text.toLowerCase()])), ...extraChoices]
     },
   }
 }

@@ -5,20 +5,43 @@ import {
   createOrderShipmentWorkflow,
   updateFulfillmentWorkflow,
 } from "@medusajs/medusa/core-flows"
+import { isDeepStrictEqual } from "node:util"
 import type { Tracking } from "../../connectors/documents"
 import { webUrl } from "../../connectors/text"
-import { syncService } from "../../modules/sync"
-import { digest } from "../../flows/common/digest"
 import { registerHalfMade, releaseFulfilled } from "./half-made-fulfillments"
 import { inStore } from "./refusal"
 import type { StoreFulfillment, StoreLine, StoreOrder } from "../types"
 
-/** For each line, the order's shipping option that serves the product's shipping profile. */
-const OPTIONS = `
-  select li.id, min(option.id) as option_id from order_line_item li
-  join product_shipping_profile link on link.product_id = li.product_id and link.deleted_at is null
-  join shipping_option option on option.shipping_profile_id = link.shipping_profile_id
-  where li.id = any(?) and option.id = any(?) and option.deleted_at is null group by li.id`
+/** By line id, the one of the order's shipping options that serves the product's shipping profile. */
+async function shippingOptionsByLine(
+  container: MedusaContainer,
+  order: StoreOrder,
+  line_ids: string[],
+): Promise<Map<string, string | undefined>> {
+  const option_ids = order.lines[order.version]
+    .filter(({ kind }) => kind === "shipping")
+    .map(({ product }) => product.key)
+  const options = await container
+    .resolve(Modules.FULFILLMENT)
+    .listShippingOptions(
+      { id: option_ids },
+      { select: ["id", "shipping_profile_id"], order: { id: "ASC" } },
+    )
+  const items = await container
+    .resolve(Modules.ORDER)
+    .listOrderLineItems({ id: line_ids }, { select: ["id", "product_id"] })
+  const { data: links } = await container.resolve(ContainerRegistrationKeys.QUERY).graph({
+    entity: "product_shipping_profile",
+    fields: ["product_id", "shipping_profile_id"],
+    filters: { product_id: items.flatMap(({ product_id }) => product_id ?? []) },
+  })
+  return new Map(
+    items.map(({ id, product_id }) => {
+      const profile_id = links.find((link) => link.product_id === product_id)?.shipping_profile_id
+      return [id, options.find((option) => option.shipping_profile_id === profile_id)?.id]
+    }),
+  )
+}
 
 /** Medusa wants a fulfillment for each shipping option, and another for goods that need none. */
 export async function createFulfillment(
@@ -27,14 +50,11 @@ export async function createFulfillment(
   goods: { line: StoreLine; quantity: number }[],
   { origin, location_id }: { origin: StoreFulfillment["origin"]; location_id?: string },
 ): Promise<void> {
-  const used = order.lines[order.version]
-    .filter(({ kind }) => kind === "shipping")
-    .map(({ product }) => product.key)
-  const rows = await syncService(container).db.query<Record<string, string>>(OPTIONS, [
+  const options = await shippingOptionsByLine(
+    container,
+    order,
     goods.map(({ line }) => line.id),
-    used,
-  ])
-  const options = new Map(rows.map(({ id, option_id }) => [id, option_id]))
+  )
 
   for (const group of Map.groupBy(
     goods,
@@ -48,7 +68,7 @@ export async function createFulfillment(
       shipping_option_id: options.get(group[0].line.id),
       location_id,
       metadata: { queue_hub: origin },
-      // The customer had these goods long ago.
+      // This date marks a shipment from before the sync took over, which is no news to the customer.
       no_notification: origin?.shipped_at ? true : undefined,
     }
     await inStore(createOrderFulfillmentWorkflow(container).run({ input }))
@@ -80,10 +100,14 @@ export async function shipFulfillment(
     const shipment = { order_id: order.id, reference: Modules.FULFILLMENT, reference_id: id, items }
     await inStore(container.resolve(Modules.ORDER).registerShipment(shipment))
   }
-  // A number that was entered in the store stays until the remote has one.
-  const retrack = labels.length > 0 && digest(labels) !== digest(labelsOf(present))
-  if (shipped_at && !retrack) return
-  const input = { id, shipped_at: new Date(shipped_at ?? Date.now()), ...(retrack && { labels }) }
+  // A tracking number that was entered in the store stays until the remote has one.
+  const hasNewTracking = labels.length > 0 && !isDeepStrictEqual(labels, labelsOf(present))
+  if (shipped_at && !hasNewTracking) return
+  const input = {
+    id,
+    shipped_at: new Date(shipped_at ?? Date.now()),
+    ...(hasNewTracking && { labels }),
+  }
   await inStore(updateFulfillmentWorkflow(container).run({ input }))
 }
 

@@ -7,6 +7,8 @@ import type { StoreFulfillment } from "../types"
 
 // Medusa's workflow makes a fulfillment and takes the stock. It then links it, registers it on the
 // order and lowers the reservations side by side, so a crash can leave any of those three undone.
+// Finding them takes SQL: each statement compares several modules' rows as of one moment, and
+// separate reads through Query could mistake a workflow that is still running for a crash.
 
 const UNREGISTERED = `
   select f.id from order_fulfillment link
@@ -26,7 +28,7 @@ const OVER_RESERVED = `
   lateral (select (i.quantity - i.fulfilled_quantity) * kit.required_quantity) needed (quantity)
   where o.id = ? and li.id = any(?) and r.quantity > needed.quantity`
 
-/** Returns whether the order showed a fulfillment of these items that it did not yet count. */
+/** If a fulfillment of these items is linked to the order but not registered, registers it and returns true. */
 export async function registerHalfMade(
   container: MedusaContainer,
   order_id: string,

@@ -7,7 +7,7 @@ const REFUSALS: unknown[] = [
   MedusaError.Types.NOT_FOUND,
 ]
 
-/** Awaits one of Medusa's workflows, and turns its refusal into a problem rather than a retry. */
+/** Awaits a write to the store. If Medusa refuses it, a retry would not help, so it becomes a problem. */
 export async function inStore<Result>(run: Promise<Result>): Promise<Result> {
   try {
     return await run

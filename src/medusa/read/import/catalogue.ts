@@ -1,8 +1,13 @@
+import type { MedusaContainer } from "@medusajs/framework/types"
+import { Modules } from "@medusajs/framework/utils"
 import type { SourceOrder } from "../../../connectors/source"
 import type { Sql } from "../../../modules/sync/types"
 import type { ImportSettings } from "../../../types/imports"
 
-/** In the fields of an order's line. */
+// The variants and the placement are read for every imported order. Each is one statement here,
+// where Query would need one for each of the five or more tables that it spans.
+
+/** A variant, under the names that an order's line has for its fields. */
 export interface Variant {
   variant_id: string
   variant_sku: string | null
@@ -28,18 +33,19 @@ export function readVariants(db: Sql, ids: (string | null)[]): Promise<Variant[]
 }
 
 /** Where in the store an order belongs. */
-export interface Place {
+export interface Placement {
   region_id: string | null
   sales_channel_id: string | null
   location_id: string | null
 }
 
-export async function readPlace(
+/** Prefers what the import's settings name, and the region of the buyer's country; else takes a default. */
+export async function readPlacement(
   db: Sql,
   { sales_channel_id, location_id }: ImportSettings,
   { currency_code, shipping_address, billing_address }: SourceOrder,
-): Promise<Place> {
-  const [place] = await db.query<Place>(
+): Promise<Placement> {
+  const [placement] = await db.query<Placement>(
     `select channel.id as sales_channel_id,
       (select id from region r where currency_code = lower(:currency_code) and deleted_at is null
         order by exists (select from region_country where region_id = r.id and iso_2 = :country) desc, id limit 1) as region_id,
@@ -57,5 +63,9 @@ export async function readPlace(
       country: (shipping_address ?? billing_address)?.country_code ?? null,
     },
   )
-  return place
+  return placement
+}
+
+export async function hasPaymentProvider(container: MedusaContainer, id: string): Promise<boolean> {
+  return (await container.resolve(Modules.PAYMENT).listPaymentProviders({ id })).length > 0
 }

@@ -7,7 +7,10 @@ import type { Sql } from "../../../modules/sync/types"
 // Medusa's workflows would send email, call payment providers, take today's prices, and leave half
 // an order behind a killed process. So an import calls the modules, all in one transaction.
 
-/** A module sends its events when it finds any, which would be before they are true. */
+/**
+ * A module emits its events at the end of each call if it counts any. That would be before the
+ * commit, so this tells it that there are none, and keeps them.
+ */
 class HeldEvents extends MessageAggregator {
   override count(): number {
     return 0
@@ -25,7 +28,7 @@ export class StoreTransaction {
     this.db = sqlOn(transaction)
   }
 
-  /** `work` must commit. Then the modules' own events are sent. */
+  /** Rolls back unless `work` calls `commit`. The modules' own events are emitted afterwards. */
   static async run<Result>(
     container: MedusaContainer,
     work: (store: StoreTransaction) => Promise<Result>,
@@ -42,7 +45,10 @@ export class StoreTransaction {
     }
   }
 
-  /** Calls a module inside the transaction. */
+  /**
+   * Calls a module inside the transaction. A public method joins a transaction only through an
+   * entity manager of its own module, and only the private `baseRepository_` can make one.
+   */
   call<Service extends object, Result>(
     service: Service,
     work: (service: Service, context: Context) => Promise<Result>,
@@ -52,6 +58,15 @@ export class StoreTransaction {
       (transactionManager) => work(service, { transactionManager, messageAggregator: this.events }),
       { transaction: this.transaction, enableNestedTransactions: true },
     )
+  }
+
+  /** Links the order to the record that `module` knows by this `key` and `id`. */
+  async linkToOrder(order_id: string, module: string, key: string, id: string): Promise<void> {
+    const link = this.container.resolve(ContainerRegistrationKeys.LINK)
+    const definition = { [Modules.ORDER]: { order_id }, [module]: { [key]: id } }
+    const service = link.getLinkModule(Modules.ORDER, "order_id", module, key)
+    if (!service) throw new Error(`Medusa has no link between orders and the "${module}" module`)
+    await this.call(service, (_, context) => link.create(definition, context))
   }
 
   async commit(): Promise<void> {
