@@ -41,6 +41,21 @@ async function migrations({ knex }: Peek): Promise<Check> {
     : check("migrations", "ok", "All are applied.")
 }
 
+/** Reported only when it fails. */
+async function storeTables({ knex, config, optionsOf }: Peek): Promise<Check[]> {
+  // Loaded only now, since Medusa reads the environment that `peek` has set as it loads.
+  const { findSchemaMismatch } =
+    require("../../medusa/schema") as typeof import("../../medusa/schema")
+  // Until the store boots, its configuration has a plugin's options but not the plugin's modules.
+  const ours = ["queue_hub", "queue_hub_sync"].map((name) => [name, { options: optionsOf(name) }])
+  const mismatch = await findSchemaMismatch(knex, {
+    ...Object.fromEntries(ours),
+    ...config.modules,
+  })
+  if (!mismatch) return []
+  return [check("store's tables", "failed", `${sentence(mismatch.message)} ${mismatch.remedy}`)]
+}
+
 async function workers({ queue }: Peek, checkup: Checkup): Promise<Check> {
   const { workers: count, now } = checkup.overview
   const faults = judge(checkup).reasons.filter(
@@ -137,13 +152,15 @@ async function examine(store: Peek, test: boolean | undefined): Promise<Check[]>
     .getSettings()
     .catch((error) => UNDEFINED_TABLE_OR_FUNCTION.includes(error.code) || Promise.reject(error))
   const migrated = await migrations(store)
-  if (migrated.status === "failed") return [migrated]
+  const tables = await storeTables(store)
+  if (migrated.status === "failed") return [migrated, ...tables]
   await store.queue.operations.recallJobTypes()
   const checkup = await store.queue.operations.checkUp()
   const { silence } = checkup.overview
   const connections: Connection[] = await store.knex("queue_hub_connection").orderBy("id")
   return [
     migrated,
+    ...tables,
     silence
       ? check("live store", "failed", describeSilence(silence))
       : check("live store", "ok", "This is no copy."),

@@ -44,7 +44,9 @@ export function describeReason(t: TFunction, format: Format, reason: HealthReaso
       const values = { name: reason.label, since: format.time(reason.since), waiting }
       const link = toJobs({ queue: reason.queue })
       if (reason.code === "overdue") return { text: t("health.overdue", values), link }
-      const { kind, message, remedy } = reason.error
+      const { kind, code, message, remedy } = reason.error
+      // The fault is then in the store's database, and not in the connection or its remote.
+      const isMismatch = code === "schema_mismatch"
       // An outage ends by itself; a refused key or a wrong address does not.
       const needsPerson = ["authentication", "validation", "not_found"].includes(kind)
       const hint = t(needsPerson ? "health.fixHint" : "health.heldHint")
@@ -55,9 +57,9 @@ export function describeReason(t: TFunction, format: Format, reason: HealthReaso
       }
       const isConnection = reason.queue.startsWith("conn_")
       return {
-        text: t(`health.held.${kind}`, values),
+        text: t(isMismatch ? "health.schemaMismatch" : `health.held.${kind}`, values),
         detail,
-        link: needsPerson && isConnection ? toConnection : link,
+        link: needsPerson && isConnection && !isMismatch ? toConnection : link,
       }
     }
   }

@@ -1,0 +1,186 @@
+import { Modules } from "@medusajs/framework/utils"
+
+// Every column of Medusa's that the SQL in src/medusa names. The "schema" spec fails if a statement
+// names one that is missing here.
+
+/** Broad on purpose: a wider integer or a longer text changes nothing that we read. */
+export type ColumnType = "text" | "number" | "boolean" | "timestamp" | "json"
+
+/** The names of a table's columns, separated by spaces, by their type. */
+type Table = Partial<Record<ColumnType, string>>
+
+const ADDRESS =
+  "first_name last_name company address_1 address_2 city province postal_code phone country_code"
+const DELETED = "deleted_at"
+const TIMES = "created_at updated_at deleted_at"
+
+const taxLines = (owner: string): Table => ({
+  text: `${owner} code`,
+  number: "rate",
+  json: "metadata",
+  timestamp: DELETED,
+})
+const adjustments = (owner: string): Table => ({
+  text: `${owner} code`,
+  number: "version",
+  json: "raw_amount",
+  timestamp: DELETED,
+})
+const link = (keys: string): Table => ({ text: keys, timestamp: DELETED })
+
+const TABLES_BY_MODULE: Record<string, Record<string, Table>> = {
+  [Modules.ORDER]: {
+    order: {
+      text: "id custom_display_id status currency_code customer_id email sales_channel_id shipping_address_id billing_address_id",
+      number: "display_id version",
+      boolean: "is_draft_order",
+      json: "metadata",
+      timestamp: TIMES,
+    },
+    order_address: { text: `id ${ADDRESS}`, timestamp: "updated_at" },
+    order_item: {
+      text: "order_id item_id",
+      number:
+        "version quantity fulfilled_quantity return_requested_quantity return_received_quantity return_dismissed_quantity",
+      json: "raw_unit_price metadata",
+      timestamp: DELETED,
+    },
+    order_line_item: {
+      text: "id title variant_id variant_sku",
+      boolean: "requires_shipping is_tax_inclusive",
+      json: "raw_unit_price metadata",
+      timestamp: DELETED,
+    },
+    order_line_item_tax_line: taxLines("item_id"),
+    order_line_item_adjustment: { ...adjustments("item_id"), boolean: "is_tax_inclusive" },
+    order_shipping: { text: "order_id shipping_method_id", number: "version", timestamp: DELETED },
+    order_shipping_method: {
+      text: "id name shipping_option_id",
+      boolean: "is_tax_inclusive",
+      json: "raw_amount metadata",
+      timestamp: DELETED,
+    },
+    order_shipping_method_tax_line: taxLines("shipping_method_id"),
+    order_shipping_method_adjustment: adjustments("shipping_method_id"),
+    order_change: {
+      text: "id order_id",
+      number: "version",
+      timestamp: "confirmed_at updated_at deleted_at",
+    },
+    order_change_action: {
+      text: "id order_id order_change_id action reference_id",
+      number: "version amount",
+      boolean: "applied",
+      json: "details raw_amount",
+      timestamp: "created_at deleted_at",
+    },
+    order_credit_line: {
+      text: "id order_id reference",
+      number: "version amount",
+      json: "raw_amount",
+      timestamp: "created_at deleted_at",
+    },
+  },
+  [Modules.PAYMENT]: {
+    payment_collection: { text: "id", timestamp: "updated_at" },
+    payment_session: { text: "payment_collection_id status", number: "amount", timestamp: DELETED },
+    payment: {
+      text: "id payment_collection_id provider_id",
+      json: "raw_amount",
+      timestamp: "captured_at updated_at deleted_at",
+    },
+    capture: { text: "id payment_id", number: "amount", json: "raw_amount", timestamp: TIMES },
+    refund: {
+      text: "id payment_id status note",
+      number: "amount",
+      json: "raw_amount",
+      timestamp: TIMES,
+    },
+    payment_provider: { text: "id", boolean: "is_enabled" },
+  },
+  [Modules.FULFILLMENT]: {
+    fulfillment: {
+      text: "id location_id",
+      json: "metadata",
+      timestamp: `shipped_at delivered_at canceled_at ${TIMES}`,
+    },
+    fulfillment_item: {
+      text: "fulfillment_id line_item_id inventory_item_id",
+      number: "quantity",
+      timestamp: DELETED,
+    },
+    fulfillment_label: {
+      text: "id fulfillment_id tracking_number tracking_url",
+      timestamp: "updated_at deleted_at",
+    },
+    shipping_option: { text: "id name", timestamp: DELETED },
+  },
+  [Modules.CUSTOMER]: {
+    customer: {
+      text: "id email first_name last_name company_name phone created_by",
+      boolean: "has_account",
+      json: "metadata",
+      timestamp: "updated_at deleted_at",
+    },
+    customer_address: {
+      text: `id customer_id ${ADDRESS}`,
+      boolean: "is_default_shipping is_default_billing",
+      timestamp: "updated_at deleted_at",
+    },
+  },
+  [Modules.INVENTORY]: {
+    inventory_item: {
+      text: "id sku",
+      boolean: "requires_shipping",
+      timestamp: "updated_at deleted_at",
+    },
+    inventory_level: {
+      text: "id inventory_item_id location_id",
+      number: "stocked_quantity reserved_quantity",
+      timestamp: "updated_at deleted_at",
+    },
+    reservation_item: {
+      text: "id inventory_item_id location_id line_item_id",
+      number: "quantity",
+      timestamp: DELETED,
+    },
+  },
+  [Modules.PRODUCT]: {
+    product: { text: "id title handle thumbnail" },
+    product_variant: {
+      text: "id product_id sku title",
+      boolean: "manage_inventory",
+      timestamp: DELETED,
+    },
+  },
+  [Modules.CART]: { cart: { text: "customer_id", timestamp: DELETED } },
+  [Modules.REGION]: {
+    region: { text: "id currency_code", timestamp: DELETED },
+    region_country: { text: "region_id iso_2" },
+  },
+  [Modules.SALES_CHANNEL]: { sales_channel: { text: "id", timestamp: DELETED } },
+  [Modules.STOCK_LOCATION]: { stock_location: { text: "id name", timestamp: DELETED } },
+  [Modules.STORE]: { store: { text: "id default_sales_channel_id", timestamp: DELETED } },
+  [Modules.TAX]: { tax_rate: { text: "code", number: "rate", timestamp: DELETED } },
+  [Modules.LINK]: {
+    order_cart: link("order_id"),
+    order_fulfillment: link("order_id fulfillment_id"),
+    order_payment_collection: link("order_id payment_collection_id"),
+    product_shipping_profile: link("product_id"),
+    product_variant_inventory_item: {
+      ...link("variant_id inventory_item_id"),
+      number: "required_quantity",
+    },
+    sales_channel_stock_location: link("sales_channel_id stock_location_id"),
+  },
+}
+
+export const MODULES_READ = Object.keys(TABLES_BY_MODULE)
+
+export const COLUMNS_READ = Object.values(TABLES_BY_MODULE)
+  .flatMap((tables) => Object.entries(tables))
+  .flatMap(([table, columns]) =>
+    Object.entries(columns).flatMap(([type, names]) =>
+      names.split(" ").map((column) => ({ table, column, type: type as ColumnType })),
+    ),
+  )
