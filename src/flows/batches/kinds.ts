@@ -2,6 +2,7 @@ import type { MedusaContainer } from "@medusajs/framework/types"
 import { z } from "@medusajs/framework/zod"
 import { enqueueJob, type JobContext, JobWaiting, registerJobType } from "../../modules/queue"
 import { invalid } from "../../modules/queue/validate"
+import { requireMatchingSchema } from "../../medusa/schema"
 import { syncService } from "../../modules/sync"
 import type { TaskRow } from "../../modules/sync/tasks"
 import type { Connection } from "../../modules/sync/types"
@@ -82,6 +83,7 @@ async function runBatch({
   const sync = syncService(context.container)
   const task = await sync.tasks.find(payload.task_id)
   if (!task || task.finished_at || task.batch !== payload.batch) return undefined
+  await requireMatchingSchema(context.container)
   const kind = kindNamed(task.kind)
   const connection = await sync.getConnection(task.connection_id)
   const result = await kind.step({ ...context, task, connection })

@@ -2,6 +2,7 @@ import type { SubscriberArgs, SubscriberConfig } from "@medusajs/framework"
 import type { MedusaContainer } from "@medusajs/framework/types"
 import { ContainerRegistrationKeys } from "@medusajs/framework/utils"
 import DataLoader from "dataloader"
+import { requireMatchingSchema } from "../../medusa/schema"
 import { syncService } from "../../modules/sync"
 import { entityNamed } from "../records/registry"
 import { openStartedSessions } from "../connections/session"
@@ -54,6 +55,7 @@ export function rowSubscriber(
 async function enqueueChanges(container: MedusaContainer, batch: readonly Change[]): Promise<void> {
   const sessions = await openStartedSessions(container)
   if (!sessions.length) return
+  await requireMatchingSchema(container)
   const placed = new Set(batch.filter((change) => change.placed).map(({ id }) => id))
   const changed = new Map<Source["target"], Set<string>>()
   for (const source of SOURCES) {

@@ -1,5 +1,6 @@
 import { z } from "@medusajs/framework/zod"
 import type { JobContext } from "../../modules/queue"
+import { requireMatchingSchema } from "../../medusa/schema"
 import { syncService } from "../../modules/sync"
 import { openSession, type Session } from "../connections/session"
 import { enqueuePoll, type Feed } from "../records/feeds"
@@ -29,6 +30,7 @@ export async function runPoll({
 }: JobContext<z.output<typeof pollPayload>>): Promise<void> {
   const connection = await loaders(syncService(container)).connection.load(payload.connection_id)
   if (!connection) return
+  await requireMatchingSchema(container)
   const session = openSession(container, connection, context)
   const feed = activeFeeds(session).find(({ name }) => name === payload.feed)
   if (feed) await session.redactor.guard(() => feed.poll(session))

@@ -1,8 +1,9 @@
 import type { MedusaContainer } from "@medusajs/framework/types"
 import { ensureIndexes } from "../../medusa/indexes"
+import { requireMatchingSchema } from "../../medusa/schema"
 import { syncService } from "../../modules/sync"
 import type { Connection } from "../../modules/sync/types"
-import { hasStarted, openSession, type Session } from "../connections/session"
+import { hasStarted, openSession, refuse, type Session } from "../connections/session"
 import { enqueuePoll } from "../records/feeds"
 import { allEntities } from "../records/registry"
 import { statusesFeed } from "../statuses/feed"
@@ -25,18 +26,23 @@ async function sweepOne(session: Session): Promise<number> {
   return count
 }
 
+/** Any job of a connection that cannot work fails, which puts its queue on hold with the reason. */
+export function provokeHold(container: MedusaContainer, { id }: Connection): Promise<void> {
+  return enqueuePoll(container, id, statusesFeed)
+}
+
 /** Sweeps the connections, and returns how many jobs that enqueued. One's fault stops no other. */
 export async function sweep(
   container: MedusaContainer,
   connections: Connection[],
 ): Promise<number> {
+  await requireMatchingSchema(container).catch(refuse)
   const sessions: Session[] = []
   for (const connection of connections) {
     try {
       sessions.push(openSession(container, connection))
     } catch {
-      // Any job of its own fails in the same way, which puts its queue on hold with the reason.
-      await enqueuePoll(container, connection.id, statusesFeed)
+      await provokeHold(container, connection)
     }
   }
   const started = sessions.filter(hasStarted)

@@ -15,6 +15,7 @@ import {
 import { type SyncModuleService, syncService } from "../../modules/sync"
 import type { Connection } from "../../modules/sync/types"
 import { storeLookups } from "../../medusa/read/lookups"
+import { requireMatchingSchema } from "../../medusa/schema"
 import { Mapper } from "../mappings/mapper"
 import { Redactor } from "./redactor"
 
@@ -137,6 +138,7 @@ export async function askRemote<Answer>(
     throw new MedusaError(MedusaError.Types.NOT_ALLOWED, message)
   }
   const connection = await syncService(container).getConnection(connectionId)
+  await requireMatchingSchema(container)
   const settings = await queueService(container).getSettings()
   const session = openSession(container, connection, { settings, signal, retry: true })
   return session.redactor.guard(() => ask(session))

@@ -2,6 +2,7 @@ import { z } from "@medusajs/framework/zod"
 import { findConnector } from "../../connectors/registry"
 import type { ImportStart } from "../../connectors/source"
 import { enqueueJob, type JobContext, JobWaiting } from "../../modules/queue"
+import { requireMatchingSchema } from "../../medusa/schema"
 import { syncService } from "../../modules/sync"
 import type { Connection } from "../../modules/sync/types"
 import { enqueueRecords } from "../records/jobs"
@@ -120,6 +121,7 @@ export async function runImportPoll({
   const sync = syncService(container)
   const connection = await loaders(sync).connection.load(payload.connection_id)
   if (!connection) return
+  await requireMatchingSchema(container)
   const session = openSession(container, connection, context)
   const state = await readImport(sync.db, connection)
   if (!state.cursor || (await haltedBy(sync, connection.id, state.settings))) return

@@ -1,4 +1,5 @@
 import { type JobContext, JobSkipped } from "../../modules/queue"
+import { requireMatchingSchema } from "../../medusa/schema"
 import { syncService } from "../../modules/sync"
 import type { SyncKind } from "../../modules/sync/types"
 import { openSession } from "../connections/session"
@@ -46,6 +47,7 @@ export async function runRecordJob({
     loaders(sync).record.load(payload),
   ])
   if (!connection) return new JobSkipped("Its connection was removed")
+  await requireMatchingSchema(container)
   const origin = entity.push ? "store" : "remote"
   const record = found ?? (await sync.ledger.state.open([{ ...payload, origin }]))[0]
 

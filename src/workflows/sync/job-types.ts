@@ -1,7 +1,7 @@
 import { z } from "@medusajs/framework/zod"
 import { pruneTasks } from "../../flows/batches"
 import { pollPayload, runPoll } from "../../flows/changes/poll"
-import { sweep } from "../../flows/changes/sweep"
+import { provokeHold, sweep } from "../../flows/changes/sweep"
 import { askRemote } from "../../flows/connections/session"
 import { ENTITIES, ENTITY_NAMES, SYNC_JOB_TYPES } from "../../flows/entities"
 import { finishErasures } from "../../flows/erasure"
@@ -10,6 +10,7 @@ import { POLL_JOB } from "../../flows/records/feeds"
 import { recordHooks } from "../../flows/records/job-hooks"
 import { jobTypeName, recordJobTypes, registerEntities } from "../../flows/records/registry"
 import { runRecordJob } from "../../flows/records/run"
+import { schemaMismatch } from "../../medusa/schema"
 import {
   queueService,
   registerJobHooks,
@@ -62,6 +63,10 @@ registerJobType({
   async handler({ container, job }) {
     await queueService(container).updateQueue(job.queue, { label: "Background checks" })
     const connections = await syncService(container).allConnections()
+    if (await schemaMismatch(container)) {
+      for (const connection of connections) await provokeHold(container, connection)
+      return undefined
+    }
     const enqueued = await sweep(container, connections).finally(() => finishErasures(container))
     return enqueued ? { enqueued } : undefined
   },
