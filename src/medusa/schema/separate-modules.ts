@@ -39,7 +39,9 @@ async function locateModule(name: string, options: ModuleOptions): Promise<Locat
   if (options.database.connection) return locate(options.database.connection)
   const settings = ModulesSdkUtils.loadDatabaseConfig(name, { database: options.database })
   const schema = settings.schema || "public"
-  const knex = ModulesSdkUtils.createPgConnection({ ...settings, schema, pool: { min: 0 } }) as Knex
+  // Medusa's default would hide why a connection fails, and keep trying for a minute.
+  const pool = { min: 0, propagateCreateError: true }
+  const knex = ModulesSdkUtils.createPgConnection({ ...settings, schema, pool }) as Knex
   try {
     return { ...(await locate(knex)), schema }
   } finally {
