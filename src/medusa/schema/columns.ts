@@ -1,7 +1,7 @@
 import { Modules } from "@medusajs/framework/utils"
 
-// Every column of Medusa's that the SQL in src/medusa names. The "schema" spec fails if a statement
-// names one that is missing here.
+// Every column of Medusa's that the sync's SQL names. The "schema" spec fails if a statement in
+// src/medusa names one that is missing here.
 
 /** Broad on purpose: a wider integer or a longer text changes nothing that we read. */
 export type ColumnType = "text" | "number" | "boolean" | "timestamp" | "json"
@@ -120,7 +120,7 @@ const TABLES_BY_MODULE: Record<string, Record<string, Table>> = {
       text: "id email first_name last_name company_name phone created_by",
       boolean: "has_account",
       json: "metadata",
-      timestamp: "updated_at deleted_at",
+      timestamp: TIMES,
     },
     customer_address: {
       text: `id customer_id ${ADDRESS}`,
