@@ -49,8 +49,9 @@ export async function compareRecentChanges(session: Session): Promise<number> {
   for (const source of SOURCES) {
     const end = new Date()
     const cursor = await sync.cursors.read(connection, source.table)
-    const last = cursor.at ?? connection.created_at
-    const since = new Date(Math.max(+connection.start_date, +last - OVERLAP_MS))
+    // What changed before the connection was made is left to catching up.
+    const { start_date, created_at } = connection
+    const since = new Date(Math.max(+start_date, +created_at, +(cursor.at ?? 0) - OVERLAP_MS))
     count += await runPass(session, { source, cursor, since, end })
   }
   return count
