@@ -11,11 +11,11 @@ import { inventoryEntity } from "./stock/entity"
 /** Everything that the ledger keeps records of. */
 export const ENTITIES: EntityDefinition[] = [
   orderEntity,
+  customerEntity,
   paymentEntity,
   invoiceEntity,
-  customerEntity,
-  refundEntity,
   creditEntity,
+  refundEntity,
   fulfillmentEntity,
   remoteShipmentsEntity,
   inventoryEntity,
