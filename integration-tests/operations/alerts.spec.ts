@@ -1,6 +1,8 @@
 import { container } from "@medusajs/framework"
 import { asValue } from "@medusajs/framework/awilix"
 import { JobError, registerProbe } from "../../src"
+import { registerLoopSource, registerProblemSource } from "../../src/modules/queue"
+import { registry } from "../../src/modules/queue/registry"
 import { queueFixture } from "../queue/support/harness"
 
 // The notification module is a recorder here; store.spec.ts has the real one.
@@ -158,17 +160,155 @@ test("a flood of causes becomes one message", async () => {
   expect(titles()).toEqual(["30 problems"])
 })
 
-test("a trickle of causes gives five messages an hour and then a digest, and delays no outage's", async () => {
+async function trickle(count) {
   await hub.queue.updateSettings({ alert_threshold: 1 })
-  for (let n = 0; n < 12; n++) {
+  for (let n = 0; n < count; n++) {
     await refusals(`unknown SKU ${n}`)
     await after(1)
   }
-  expect(titles()).toHaveLength(5)
+}
+
+test("a trickle of causes gives five messages, then a digest every five minutes, and delays no outage's", async () => {
+  await trickle(12)
+  expect(titles().slice(5)).toEqual(["5 problems"])
   remote().fault = new JobError("network", "Down")
   await hub.enqueue("erp.send")
-  for (const minutes of [0, 16, 40]) await after(minutes)
-  expect(titles().slice(5)).toEqual(['"erp" is on hold', "7 problems"])
+  for (const minutes of [0, 3, 13, 40]) await after(minutes)
+  for (const to of [OPS, ""])
+    expect(titles(to).slice(5)).toEqual(["5 problems", "2 problems", '"erp" is on hold'])
+})
+
+test("a recovery waits for news that is held back, and says what is still open", async () => {
+  const [first] = await refusals("no tax")
+  await trickle(1)
+  await hub.act("skip", [first])
+  await after(6)
+  await refusals("a", "b", "c")
+  await after(1)
+  await refusals("d")
+  await after(4)
+  expect(titles()).toHaveLength(5)
+  await after(1)
+  expect(titles().slice(5)).toEqual([
+    '"app" has a problem: d',
+    '"app" no longer has this problem: no tax',
+  ])
+  expect(sent.at(-1).data.description).toContain("5 other problems are still open")
+})
+
+test("a recovery that could not be sent is dropped once its problem is back", async () => {
+  await trickle(1)
+  await hub.act("skip", { status: ["dead"] })
+  mailFault = "The mail server is down"
+  await after(11)
+  await trickle(1)
+  mailFault = undefined
+  for (const minutes of [1, 1]) await after(minutes)
+  expect(titles()).toEqual(Array(2).fill('"app" has a problem: unknown SKU 0'))
+})
+
+test("a recovery counts from when the problem began until it was last seen", async () => {
+  await refusals("unknown SKU")
+  await hub.drain()
+  for (const minutes of [20, 5]) await after(minutes)
+  await hub.act("skip", { status: ["dead"] })
+  await after(11)
+  expect(sent.at(-1).data.description).toContain("It lasted 25 minutes.")
+})
+
+describe("loops", () => {
+  const STALLED = 'The sweep of "Odoo" has stalled'
+  const queueTime = async () => (await hub.sql("select queue_hub_now() as now"))[0].now
+
+  async function sweep() {
+    const loop = { key: "sweep", label: 'The sweep of "Odoo"', queue: "erp", finished_at: null }
+    const finish = async () => (loop.finished_at = await queueTime())
+    await finish()
+    registerLoopSource({ list: async () => [loop] })
+    return finish
+  }
+
+  /** The limits on a hung call are real time, so they are made short. */
+  function shortenTimeLimits() {
+    const real = setTimeout
+    const shorten = (call, ms) => real(call, ms >= 20_000 ? ms / 40 : ms)
+    jest.spyOn(globalThis, "setTimeout").mockImplementation(shorten as never)
+  }
+  afterEach(() => jest.restoreAllMocks())
+
+  test("one that stops fails health, also where no source is loaded, and alerts once", async () => {
+    const finish = await sweep()
+    await after(14)
+    expect(await failing()).toEqual([])
+    for (const minutes of [2, 1, 1]) await after(minutes)
+    expect((await hub.queue.getOverview()).health.status).toBe("error")
+    const sources = [...registry.loops]
+    registry.loops.clear()
+    expect((await hub.queue.operations.health()).reasons).toEqual([
+      { code: "stalled", queue: "erp", message: expect.stringContaining("for 18 minutes") },
+    ])
+    sources.forEach(registerLoopSource)
+    await finish()
+    await after(1)
+    expect([titles(), await failing()]).toEqual([
+      [STALLED, 'The sweep of "Odoo" is running again'],
+      [],
+    ])
+    expect(sent.at(-1).data.description).toContain("It lasted 18 minutes.")
+  })
+
+  test.each([
+    ["its queue", (paused) => hub.queue.updateQueue("erp", { paused })],
+    ["everything", (paused) => hub.queue.updateSettings({ paused })],
+  ])("a pause of %s excuses it until a little later, and is no recovery", async (_, pause) => {
+    await sweep()
+    for (const minutes of [16, 1]) await after(minutes)
+    await pause(true)
+    await after(60)
+    expect(await failing()).toEqual([])
+    await pause(false)
+    await after(2)
+    expect(await failing()).toEqual([])
+    await after(4)
+    expect([titles(), await failing()]).toEqual([[STALLED], ["stalled"]])
+  })
+
+  test("an alert check that no longer runs fails health", async () => {
+    await after(0)
+    await hub.advance(16 * 60)
+    await hub.queue.operations.noteCron()
+    expect(await failing()).toEqual(["stalled"])
+    await after(0)
+    expect([sent, await failing()]).toEqual([[], []])
+  })
+
+  test("a problem source that hangs stops no other alert, ends no problem, and is told of", async () => {
+    let list = async () => [{ queue: "erp", cause: "no tax", count: 9 }]
+    registerProblemSource({ types: [], list: () => list() })
+    await after(0)
+    shortenTimeLimits()
+    list = () => new Promise(() => {})
+    await refusals("unknown SKU")
+    for (const minutes of [16, 1]) await after(minutes)
+    expect(titles("")).toEqual([
+      '"erp" has a problem: no tax',
+      '"app" has a problem: unknown SKU',
+      "The alert check has stalled",
+    ])
+    expect(await failing()).toEqual(["stalled"])
+  }, 20_000)
+
+  test("a check that hangs gives up its turn", async () => {
+    await trickle(1)
+    const blocker = await hub.connect()
+    await blocker.query("begin; lock queue_hub_alert")
+    shortenTimeLimits()
+    await after(1)
+    expect((await hub.queue.operations.alertStatus()).last_error).toContain("did not finish")
+    await blocker.query("rollback")
+    await after(1)
+    expect((await hub.queue.operations.alertStatus()).last_error).toBeNull()
+  }, 20_000)
 })
 
 test("a copy sends no alert and no test email, and leaves what is owed to the live processes", async () => {

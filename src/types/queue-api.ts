@@ -132,7 +132,17 @@ export interface JobProblem {
   last_at: string
 }
 
+/** A sweep, a poll or the alert check that last finished at `since`. */
+export interface StalledLoop {
+  code: "stalled"
+  loop: string
+  label: string
+  queue?: string
+  since: string
+}
+
 export type HealthReason =
+  | StalledLoop
   | { code: "silent"; waiting: number; silence: Silence }
   | { code: "paused"; waiting: number }
   | { code: "no_worker"; waiting: number; since: string }

@@ -58,8 +58,8 @@ async function storeTables({ knex, config, optionsOf }: Peek): Promise<Check[]> 
 
 async function workers({ queue }: Peek, checkup: Checkup): Promise<Check> {
   const { workers: count, now } = checkup.overview
-  const faults = judge(checkup).reasons.filter(
-    ({ code }) => code === "no_worker" || code === "overdue",
+  const faults = judge(checkup).reasons.filter(({ code }) =>
+    ["no_worker", "overdue", "stalled"].includes(code),
   )
   if (faults.length)
     return check("workers", "failed", faults.map(({ message }) => message).join(" "))

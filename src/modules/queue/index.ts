@@ -11,7 +11,12 @@ export {
   registerNotificationTables,
   type StoredNotification,
 } from "./operations/notification-tables"
-export { registerJobHooks, registerProbe, registerProblemSource } from "./registry"
+export {
+  registerJobHooks,
+  registerLoopSource,
+  registerProbe,
+  registerProblemSource,
+} from "./registry"
 export type { QueueModuleService } from "./service"
 export { type Settings, zoneOf } from "./settings"
 export type * from "./types"

@@ -2,7 +2,7 @@ import { z } from "@medusajs/framework/zod"
 import { Cron } from "croner"
 import { processWide } from "./process-wide"
 import { priority, typeName, type Settings } from "./settings"
-import type { JobHooks, JobTypeDefinition, Probe, ProblemSource } from "./types"
+import type { JobHooks, JobTypeDefinition, LoopSource, Probe, ProblemSource } from "./types"
 import { validate } from "./validate"
 
 export type RegisteredJobType = JobTypeDefinition &
@@ -13,6 +13,7 @@ interface Registry {
   hooks: Set<JobHooks>
   probes: Set<Probe>
   problems: Set<ProblemSource>
+  loops: Set<LoopSource>
 }
 
 export const registry = processWide<Registry>(Symbol.for("queue-hub.registry"), {
@@ -20,6 +21,7 @@ export const registry = processWide<Registry>(Symbol.for("queue-hub.registry"), 
   hooks: new Set(),
   probes: new Set(),
   problems: new Set(),
+  loops: new Set(),
 })
 
 function isCron(expression: string): boolean {
@@ -77,6 +79,10 @@ export function registerProbe(probe: Probe): () => void {
 
 export function registerProblemSource(source: ProblemSource): void {
   registry.problems.add(source)
+}
+
+export function registerLoopSource(source: LoopSource): void {
+  registry.loops.add(source)
 }
 
 export function findProbe(queueId: string): Probe | undefined {

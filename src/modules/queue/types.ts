@@ -157,6 +157,8 @@ export interface Probe {
 }
 
 export interface ProblemSummary {
+  /** When its earliest failure happened. */
+  first_at?: string
   queue: string
   cause: string
   count: number
@@ -169,6 +171,21 @@ export interface ProblemSummary {
 export interface ProblemSource {
   types: string[]
   list(container: MedusaContainer): Promise<ProblemSummary[]>
+}
+
+/** Work that must finish again and again. Health fails when it has not for too long. */
+export interface Loop {
+  key: string
+  /** Begins a sentence, as `The sweep of "Odoo"` does. */
+  label: string
+  /** The queue whose pause or hold stops it. */
+  queue?: string
+  /** By the queue's clock. If it has never finished, when it became due. */
+  finished_at: Date
+}
+
+export interface LoopSource {
+  list(container: MedusaContainer): Promise<Loop[]>
 }
 
 export interface RateLimit {

@@ -17,3 +17,10 @@ export function finishesWithin(ms: number, work: Promise<unknown>): Promise<bool
   const finished = work.then(() => true)
   return within(ms, finished, () => false)
 }
+
+/** What `work` gives, or an error once the time is up. The work itself carries on. */
+export function finishOrFail<Result>(seconds: number, work: Promise<Result>): Promise<Result> {
+  return within(seconds * 1000, work, () => {
+    throw new Error(`It did not finish within ${seconds} seconds.`)
+  })
+}

@@ -17,6 +17,11 @@ export function describeReason(t: TFunction, format: Format, reason: HealthReaso
     const link = { to: links.problems(), label: t("health.toProblems") }
     return { text: t("health.dead", { count: reason.count }), link }
   }
+  if (reason.code === "stalled") {
+    const text = t("health.stalled", { name: reason.label, since: format.time(reason.since) })
+    const link = { to: links.jobs({ status: "failed,dead" }), label: t("health.toJobs") }
+    return { text, detail: t("health.stalledHint"), link }
+  }
   const waiting = t("health.waiting", { count: reason.waiting })
   const toJobs = (query: Record<string, string> = {}): Sentence["link"] =>
     reason.waiting

@@ -52,6 +52,13 @@ export async function collectMetrics({ operations }: QueueModuleService): Promis
     "How long the hold has lasted.",
     perQueue(({ hold }) => secondsSince(hold?.since)),
   )
+  gauge(
+    "stalled_seconds",
+    "How long ago a stalled loop last finished.",
+    checkup.reasons
+      .filter((reason) => reason.code === "stalled")
+      .map(({ loop, since }) => [{ loop }, secondsSince(since)]),
+  )
   gauge("attempts_24h", "Attempts in the last 24 hours.", [
     [{ outcome: "succeeded" }, counts.completed_24h],
     [{ outcome: "failed" }, counts.failed_24h],

@@ -1,6 +1,7 @@
 import type { Sql } from "../database"
 import type { RegisteredJobType } from "../registry"
 import type { Home } from "./home"
+import type { LoopNotes } from "./loops"
 
 /** What the hub remembers about itself, apart from settings. */
 interface Facts {
@@ -9,6 +10,11 @@ interface Facts {
   cron: true
   /** `pile` is the group whose hourly limit the alert used; see `limitGroupOf`. */
   alerts_sent: { pile: string; at: number }[]
+  /** Noted by each alert check that saw everything. */
+  alerts_checked: true
+  loops: LoopNotes
+  /** Noted when a process starts after none has run for a while. */
+  restarted: true
   /** For the command line, which loads none of the store's code. */
   job_types: Pick<RegisteredJobType, "name" | "label" | "queue" | "max_attempts">[]
 }

@@ -48,7 +48,7 @@ export function judge({ overview, reasons, hasLasted }: Checkup): Health {
   const failing = reasons.filter((reason) =>
     reason.code === "held"
       ? hasLasted(reason.since)
-      : ["silent", "no_worker", "overdue"].includes(reason.code),
+      : ["silent", "no_worker", "overdue", "stalled"].includes(reason.code),
   )
   return {
     status: failing.length ? "failing" : "ok",

@@ -10,12 +10,14 @@ import { captureError } from "../capture"
 import type { Engine } from "../engine"
 import { addJobType, registry } from "../registry"
 import { readState } from "../store/settings"
-import { ALERTS, checkAlerts, sendTestAlert } from "./alerts"
+import { finishOrFail, finishesWithin } from "../within"
+import { ALERTS, CHECK_SECONDS, checkAlerts, sendTestAlert } from "./alerts"
 import { channelFault } from "./alerts/notify"
 import { eraseFromJobs } from "./erase"
 import { noteFact, readFact } from "./facts"
 import { checkUp, judge, type Checkup } from "./health"
 import { declareLive, rememberUrl, recordHomeIfMissing } from "./home"
+import { noteStart } from "./loops"
 import { listMaintenance, maintain } from "./maintenance"
 import { generateQueueKey, isQueueKey } from "./queue-key"
 import type { Subject } from "./scrubber"
@@ -23,6 +25,8 @@ import { readTurns } from "./turns"
 import { describeSilence } from "./wording"
 
 const TICK_MS = 5000
+/** Work that hangs before it has a turn, or while it gives one back, is left behind after this long. */
+const HUNG_SECONDS = CHECK_SECONDS + 20
 
 /**
  * Maintenance, alerts and health checks. They run on timers and not as jobs, because they must go on
@@ -43,6 +47,7 @@ export class Operations {
     })
     this.repeat(() => this.maintain())
     await recordHomeIfMissing(this.engine)
+    await noteStart(this.engine.db, (await readState(this.engine)).now)
     const types = [...registry.types.values()]
     const known = types.map(({ name, label, queue, max_attempts }) => ({
       name,
@@ -69,7 +74,7 @@ export class Operations {
   }
 
   checkAlerts(): Promise<void> {
-    return this.track(checkAlerts(this.engine))
+    return this.track(finishOrFail(HUNG_SECONDS, checkAlerts(this.engine)))
   }
 
   /** Runs the routines that are due, or with `all` every one. What `seconds` cuts short is taken up next time. */
@@ -142,7 +147,7 @@ export class Operations {
     const tick = async (): Promise<void> => {
       if (busy) return
       busy = true
-      const fault = await work().then(
+      const fault = await finishesWithin(HUNG_SECONDS * 1000, work()).then(
         () => "",
         (error) => captureError(error).failure.message,
       )

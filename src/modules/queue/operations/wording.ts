@@ -28,6 +28,9 @@ export function describeSilence(silence: Silence): string {
 
 export function describeReason(reason: HealthReason, now: string): string {
   if (reason.code === "dead") return `${counted(reason.count, "dead job")} to look at.`
+  if (reason.code === "stalled") {
+    return `${reason.label} has not finished for ${age(reason.since, now)}. Look for its error in the hub and in the store's log.`
+  }
   const waiting = `${counted(reason.waiting, "job")} waiting`
   switch (reason.code) {
     case "silent":

@@ -1,5 +1,6 @@
-import type { HealthReason, Overview, Queue } from "../../../types/queue-api"
+import type { HealthReason, Overview, Queue, StalledLoop } from "../../../types/queue-api"
 import type { Engine } from "../engine"
+import { findStalledLoops } from "../operations/loops"
 import { registry } from "../registry"
 import { listQueues, oldestDue, sumCounts, tallyJobs, type Tally } from "./queues"
 import { readState } from "./settings"
@@ -12,6 +13,7 @@ const WORST_FIRST: HealthReason["code"][] = [
   "no_worker",
   "held",
   "overdue",
+  "stalled",
   "paused",
   "dead",
   "unregistered",
@@ -23,11 +25,12 @@ const waitingIn = ({ pending, failed }: Queue["counts"]): number => pending + fa
 function judgeHealth(
   overview: Omit<Overview, "health">,
   tallies: Tally[],
+  stalled: StalledLoop[],
   overdueMinutes: number,
 ): Overview["health"] {
   const { counts, queues, paused, attended, silence } = overview
   const age = (since: string): number => Date.parse(overview.now) - Date.parse(since)
-  const reasons: HealthReason[] = []
+  const reasons: HealthReason[] = [...stalled]
   if (silence) reasons.push({ code: "silent", waiting: waitingIn(counts), silence })
   if (paused) reasons.push({ code: "paused", waiting: waitingIn(counts) })
   if (counts.dead) reasons.push({ code: "dead", count: counts.dead })
@@ -62,7 +65,7 @@ function judgeHealth(
   const stopsWork = (reason: HealthReason): boolean =>
     reason.code === "held"
       ? reason.error.kind !== "rate_limit"
-      : ["silent", "no_worker", "overdue"].includes(reason.code)
+      : ["silent", "no_worker", "overdue", "stalled"].includes(reason.code)
   return { status: reasons.some(stopsWork) ? "error" : reasons.length ? "warning" : "ok", reasons }
 }
 
@@ -95,5 +98,7 @@ export async function readOverview(engine: Engine): Promise<Overview> {
     silence,
     queues,
   }
-  return { ...overview, health: judgeHealth(overview, tallies, settings.alert_after_minutes) }
+  const minutes = settings.alert_after_minutes
+  const stalled = await findStalledLoops(engine, overview, minutes)
+  return { ...overview, health: judgeHealth(overview, tallies, stalled, minutes) }
 }

@@ -5,17 +5,22 @@ import { registry } from "../../registry"
 import { listProblems } from "../../store/problems"
 import type { ProblemSummary } from "../../types"
 import type { Checkup } from "../health"
+import { askSources } from "../sources"
 import { counted, describeReason, sentence } from "../wording"
 import type { Message } from "./notify"
 
 /** A worker gets this long to come back, and a backlog to clear, after a restart or a resume. */
 const CATCH_UP_MS = 60_000
 const FORGOTTEN_PAUSE_MS = 24 * 3_600_000
+const LIST_SECONDS = 30
 const PROBLEM = "problem:"
+const LOOP = "loop:"
 
 /** Something that a person may need to hear of. Those with one key are one incident. */
 export interface Condition extends Message {
   key: string
+  /** When it began, if that is known. */
+  since?: string
   /** The title of the message that says it is over. */
   recovery: string
   /** Whether it is time to send the alert, given when the incident was first seen. */
@@ -24,6 +29,8 @@ export interface Condition extends Message {
 }
 
 export const isProblem = (key: string): boolean => key.startsWith(PROBLEM)
+export const isLoop = (key: string): boolean => key.startsWith(LOOP)
+export const loopKey = (loop: string): string => LOOP + loop
 
 function stoppage(reason: HealthReason, checkup: Checkup): Condition | undefined {
   const { overview, hasLasted } = checkup
@@ -31,7 +38,8 @@ function stoppage(reason: HealthReason, checkup: Checkup): Condition | undefined
     (ms: number) =>
     (firstSeen: string): boolean =>
       Date.parse(overview.now) - Date.parse(firstSeen) >= ms
-  const common = { body: describeReason(reason, overview.now), path: "", emails: true }
+  const since = "since" in reason ? reason.since : undefined
+  const common = { body: describeReason(reason, overview.now), path: "", emails: true, since }
   const all = { ...common, key: "all", recovery: "Jobs are running again" }
   const isPausedTooLong = seenFor(
     "waiting" in reason && reason.waiting ? FORGOTTEN_PAUSE_MS : Infinity,
@@ -44,6 +52,14 @@ function stoppage(reason: HealthReason, checkup: Checkup): Condition | undefined
     }
     case "paused":
       return { ...all, title: "Every queue is still paused", isDue: isPausedTooLong }
+    case "stalled":
+      return {
+        ...common,
+        key: loopKey(reason.loop),
+        title: `${reason.label} has stalled`,
+        recovery: `${reason.label} is running again`,
+        isDue: seenFor(CATCH_UP_MS),
+      }
     case "silent":
     case "dead":
     case "unregistered":
@@ -73,11 +89,14 @@ export function stoppages(checkup: Checkup, raised: Set<string>): Condition[] {
   })
 }
 
-async function listAllProblems(engine: Engine): Promise<ProblemSummary[]> {
+async function listAllProblems(
+  engine: Engine,
+): Promise<{ groups: ProblemSummary[]; faults: string[] }> {
   const sources = [...registry.problems]
   const dead = await listProblems(engine, { except_type: sources.flatMap(({ types }) => types) })
-  const others = await Promise.all(sources.map((source) => source.list(engine.container)))
-  return [...dead.map((group) => ({ ...group, remedy: group.error.remedy })), ...others.flat()]
+  const { found, faults } = await askSources(sources, engine.container, LIST_SECONDS)
+  const own = dead.map((group) => ({ ...group, remedy: group.error.remedy }))
+  return { groups: [...own, ...found], faults }
 }
 
 /** The feed hears of each cause at once; email waits until the failures add up to the threshold. */
@@ -85,10 +104,10 @@ export async function problems(
   engine: Engine,
   { overview }: Checkup,
   threshold: number,
-): Promise<Condition[]> {
-  const groups = await listAllProblems(engine)
+): Promise<{ conditions: Condition[]; faults: string[] }> {
+  const { groups, faults } = await listAllProblems(engine)
   const total = groups.reduce((sum, { count, alert }) => sum + (alert ? 0 : count), 0)
-  return groups.map(({ queue, cause, count, remedy, alert }) => {
+  const conditions = groups.map(({ queue, cause, count, remedy, alert, first_at }): Condition => {
     const name = `"${overview.queues.find(({ id }) => id === queue)?.label ?? queue}"`
     return {
       key: `${PROBLEM}${hash("sha256", `${queue} ${cause}`)}`,
@@ -96,9 +115,11 @@ export async function problems(
       body: `${counted(count, "failure")} with this cause: ${sentence(cause)} ${remedy ?? ""}`.trim(),
       path: `/problems?${new URLSearchParams({ queue })}`,
       recovery: `${name} no longer has this problem: ${cause}`,
+      since: first_at,
       isDue: () => true,
       emails: !!alert || total >= threshold,
       ...alert,
     }
   })
+  return { conditions, faults }
 }

@@ -9,8 +9,10 @@ export interface Incident {
   id: string
   key: string
   first_seen_at: string
-  /** `null` until it has been raised. */
-  recovery: { title: string; path: string } | null
+  /** When it was last seen. */
+  seen_at: string
+  /** `null` until it has been raised. `began_at` is missing if its start is not known. */
+  recovery: { title: string; path: string; began_at?: string } | null
   /** Those who have had its alert and not yet its recovery. */
   told: string[]
   ended_at: string | null
@@ -42,7 +44,7 @@ export async function trackIncidents(
 }
 
 export async function raise(db: Sql, { id }: Incident, condition: Condition): Promise<void> {
-  const recovery = { title: condition.recovery, path: condition.path }
+  const recovery = { title: condition.recovery, path: condition.path, began_at: condition.since }
   await db.query("update queue_hub_alert set recovery = $2 where id = $1", [id, recovery])
 }
 
@@ -51,6 +53,15 @@ export async function noteDelivered(db: Sql, ids: string[], to: string): Promise
     `update queue_hub_alert
      set told = array_remove(told, $2) || case when ended_at is null then array[$2] end where id = any($1)`,
     [ids, to],
+  )
+}
+
+/** Someone who has heard that a condition is back is no longer owed its earlier recovery. */
+export async function dropOutdatedRecoveries(db: Sql): Promise<void> {
+  await db.query(
+    `update queue_hub_alert ended set told = array(select unnest(ended.told) except select unnest(back.told))
+     from queue_hub_alert back
+     where back.key = ended.key and back.ended_at is null and ended.ended_at is not null and back.told && ended.told`,
   )
 }
 
