@@ -9,6 +9,7 @@ import { describeQuery } from "./cases/query"
 import { describeScope } from "./cases/scope"
 import { describeShipping } from "./cases/shipping"
 import { describeSkipping } from "./cases/skipping"
+import { describeStalls } from "./cases/stalls"
 import { describeStock } from "./cases/stock"
 import { describeSweep } from "./cases/sweep"
 import { describeUndoing } from "./cases/undoing"
@@ -25,6 +26,7 @@ medusaIntegrationTestRunner({
     describeOnce(stage)
     describeBooks(stage)
     describeSweep(stage)
+    describeStalls(stage)
     describeProblems(stage)
     describeSkipping(stage)
     describeScope(stage)

@@ -149,7 +149,7 @@ export interface Write<Sent> {
   remote: RemoteRecord | null
   /** What the remote holds, unless that is in doubt. Fields that are the same need no write. */
   previous: Sent | null
-  /** Random, and the same until the remote accepts or refuses this very document. */
+  /** The same until the remote accepts or refuses this very document, also after a restore. */
   intent: { id: string; created_at: string }
 }
 

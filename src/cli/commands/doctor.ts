@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs"
 import { join } from "node:path"
+import { findMissingIndexes } from "../../medusa/indexes"
 import { judge, type Checkup } from "../../modules/queue/operations/health"
 import {
   age,
@@ -9,6 +10,7 @@ import {
   sentence,
 } from "../../modules/queue/operations/wording"
 import { secretBoxFor } from "../../modules/sync/secrets"
+import { sqlOn } from "../../modules/sync/sql"
 import type { Connection } from "../../modules/sync/types"
 import { peek, type Peek, UNDEFINED_TABLE_OR_FUNCTION, withStore } from "../store"
 import type { Report } from "../terminal"
@@ -17,6 +19,8 @@ interface Check {
   name: string
   status: "ok" | "warning" | "failed"
   detail: string
+  /** SQL for someone to run. */
+  statements?: string[]
 }
 
 const check = (name: string, status: Check["status"], detail: string): Check => ({
@@ -54,6 +58,16 @@ async function storeTables({ knex, config, optionsOf }: Peek): Promise<Check[]> 
   })
   if (!mismatch) return []
   return [check("store's tables", "failed", `${sentence(mismatch.message)} ${mismatch.remedy}`)]
+}
+
+/** Reported only if the store's role cannot build them itself. */
+async function indexes({ knex }: Peek): Promise<Check[]> {
+  const forOwner = (await findMissingIndexes(sqlOn(knex))).filter(({ mayBuild }) => !mayBuild)
+  if (!forOwner.length) return []
+  const detail =
+    "The store's role does not own Medusa's tables, so the sweep goes without its indexes and is slower. Have their owner run:"
+  const statements = forOwner.flatMap((index) => index.statements.map((text) => `${text};`))
+  return [{ ...check("indexes", "warning", detail), statements }]
 }
 
 async function workers({ queue }: Peek, checkup: Checkup): Promise<Check> {
@@ -161,6 +175,7 @@ async function examine(store: Peek, test: boolean | undefined): Promise<Check[]>
   return [
     migrated,
     ...tables,
+    ...(await indexes(store)),
     silence
       ? check("live store", "failed", describeSilence(silence))
       : check("live store", "ok", "This is no copy."),
@@ -176,7 +191,10 @@ export async function doctor({ test }: { test?: boolean }): Promise<Report> {
   const checks = await peek((store) => examine(store, test))
   return {
     data: { checks },
-    text: checks.map(({ name, status, detail }) => `${status.padEnd(7)}  ${name}: ${detail}`),
+    text: checks.flatMap(({ name, status, detail, statements = [] }) => [
+      `${status.padEnd(7)}  ${name}: ${detail}`,
+      ...statements,
+    ]),
     trouble: checks.some(({ status }) => status === "failed"),
   }
 }

@@ -10,7 +10,7 @@ import { allEntities, isOn } from "../records/registry"
 export const pollPayload = z.object({ connection_id: z.string(), feed: z.string() })
 
 /** The feeds of the entities that this remote has, and whose switch is on. */
-function activeFeeds(session: Session): Feed[] {
+export function activeFeeds(session: Session): Feed[] {
   return allEntities()
     .filter((entity) => entity.isSupportedBy(session.remote) && isOn(session, entity.jobType.kind))
     .flatMap(({ feeds = [] }) => feeds)

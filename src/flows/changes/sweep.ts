@@ -1,63 +1,94 @@
 import type { MedusaContainer } from "@medusajs/framework/types"
-import { ensureIndexes } from "../../medusa/indexes"
+import { buildIndexes } from "../../medusa/indexes"
 import { requireMatchingSchema } from "../../medusa/schema"
+import { finishesWithin } from "../../modules/queue/within"
 import { syncService } from "../../modules/sync"
 import type { Connection } from "../../modules/sync/types"
 import { hasStarted, openSession, refuse, type Session } from "../connections/session"
 import { enqueuePoll } from "../records/feeds"
 import { allEntities } from "../records/registry"
 import { statusesFeed } from "../statuses/feed"
-import { catchUpWithScope, compareRecentChanges, findVanishedOrders } from "./compare"
+import { compareRecentChanges, findVanishedOrders } from "./compare"
+import { continueFullPass } from "./full-pass"
 import { schedulePolls } from "./poll"
 import { recoverStrays, resumeSwitchedOn } from "./recover"
 
-/** Recent changes come before catching up, so that they are never taken for bulk work. */
+/** Recent changes come before the full pass, so that they are never taken for bulk work. */
 const STEPS = [
   recoverStrays,
   compareRecentChanges,
-  catchUpWithScope,
-  resumeSwitchedOn,
   findVanishedOrders,
+  continueFullPass,
+  resumeSwitchedOn,
 ]
 
-async function sweepOne(session: Session): Promise<number> {
-  let count = 0
-  for (const step of STEPS) count += await step(session)
-  return count
-}
+/** How long a person who asks for a sweep waits for the indexes. Their build then goes on. */
+const INDEX_PATIENCE_MS = 3000
 
 /** Any job of a connection that cannot work fails, which puts its queue on hold with the reason. */
 export function provokeHold(container: MedusaContainer, { id }: Connection): Promise<void> {
   return enqueuePoll(container, id, statusesFeed)
 }
 
-/** Sweeps the connections, and returns how many jobs that enqueued. One's fault stops no other. */
+async function openOrHold(
+  container: MedusaContainer,
+  connection: Connection,
+): Promise<Session | undefined> {
+  try {
+    return openSession(container, connection)
+  } catch {
+    return void (await provokeHold(container, connection))
+  }
+}
+
+/** Enqueues the connection's polls that are due. It calls no remote, and takes no time to speak of. */
+export async function schedulePulls(
+  container: MedusaContainer,
+  connection: Connection,
+): Promise<void> {
+  const session = await openOrHold(container, connection)
+  if (!session) return
+  if (hasStarted(session)) await schedulePolls(session)
+  for (const entity of allEntities()) await entity.ownPoll?.schedule(session)
+}
+
+/** Compares the store with one connection's ledger, and returns how many jobs that enqueued. */
+export async function sweepConnection(
+  container: MedusaContainer,
+  connection: Connection,
+): Promise<number> {
+  const session = await openOrHold(container, connection)
+  if (!session || !hasStarted(session)) return 0
+  let count = 0
+  for (const step of STEPS) count += await step(session)
+  return count
+}
+
+/** Waits for all, so that one connection's fault stops no other, and then throws the first fault. */
+export async function forEachConnection<Result>(
+  connections: Connection[],
+  work: (connection: Connection) => Promise<Result>,
+): Promise<Result[]> {
+  const results = connections.map(work)
+  await Promise.allSettled(results)
+  return Promise.all(results)
+}
+
+/** For a person who asks for a sweep now. Returns how many jobs it enqueued. */
 export async function sweep(
   container: MedusaContainer,
   connections: Connection[],
 ): Promise<number> {
   await requireMatchingSchema(container).catch(refuse)
-  const sessions: Session[] = []
-  for (const connection of connections) {
-    try {
-      sessions.push(openSession(container, connection))
-    } catch {
-      await provokeHold(container, connection)
-    }
-  }
-  const started = sessions.filter(hasStarted)
-  const polls = await Promise.allSettled([
-    ...started.map(schedulePolls),
-    ...sessions.flatMap((session) => allEntities().map((one) => one.schedulePull?.(session))),
-  ])
-  const sweeps = await Promise.allSettled(started.map(sweepOne))
-  // Last, since a build waits for every transaction that is open.
-  if (sessions.length) await ensureIndexes(syncService(container).db)
-
-  const failure = [...polls, ...sweeps].find((result) => result.status === "rejected")
-  if (failure) throw failure.reason
-  return sweeps.reduce(
-    (count, result) => count + (result.status === "fulfilled" ? result.value : 0),
-    0,
+  const counts = await forEachConnection(connections, async (connection) => {
+    await schedulePulls(container, connection)
+    return sweepConnection(container, connection)
+  })
+  // The sweep that runs each minute reports a build that fails.
+  const building = connections.length ? buildIndexes(syncService(container).db) : Promise.resolve()
+  await finishesWithin(
+    INDEX_PATIENCE_MS,
+    building.catch(() => {}),
   )
+  return counts.reduce((sum, count) => sum + count, 0)
 }

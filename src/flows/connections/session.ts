@@ -17,6 +17,7 @@ import type { Connection } from "../../modules/sync/types"
 import { storeLookups } from "../../medusa/read/lookups"
 import { requireMatchingSchema } from "../../medusa/schema"
 import { Mapper } from "../mappings/mapper"
+import { RemoteClock } from "./remote-clock"
 import { Redactor } from "./redactor"
 
 const LOOKUP_TTL_MS = 5 * 60_000
@@ -31,6 +32,7 @@ export interface Session {
   remote: Remote
   mapper: Mapper
   redactor: Redactor
+  remoteClock: RemoteClock
   time_zone: string
   signal: AbortSignal
   log: JobLog
@@ -111,9 +113,10 @@ export function openSession(
   // A shop goes on listing the people whom the store has erased.
   const private_replies = !!connector.imports
   const http = createHttpClient({ allowed_hosts: sync.allowedHosts, signal, log, private_replies })
+  const remoteClock = new RemoteClock()
   const remote: Remote = connector.connect({
     config,
-    http,
+    http: remoteClock.listenTo(http),
     signal,
     log,
     time_zone,
@@ -123,7 +126,19 @@ export function openSession(
     cached,
   })
   if (remote.source) remote.lookups = { ...storeLookups(sync.db), ...remote.lookups }
-  return { container, sync, connection, remote, mapper, redactor, time_zone, signal, log, bulk }
+  return {
+    container,
+    sync,
+    connection,
+    remote,
+    mapper,
+    redactor,
+    remoteClock,
+    time_zone,
+    signal,
+    log,
+    bulk,
+  }
 }
 
 /** For a question outside any job, whose answer must be the remote's present one. */

@@ -1,6 +1,6 @@
 import type { EntityDefinition } from "../records/entity"
 import { importOrder } from "./import-order"
-import { scheduleImport } from "./passes"
+import { lastImportPoll, scheduleImport } from "./passes"
 
 /** An order of another shop. Its `local_id` is the id that it has there. */
 export const importEntity: EntityDefinition = {
@@ -10,7 +10,7 @@ export const importEntity: EntityDefinition = {
   title: (number) => `Import order #${number}`,
   isSupportedBy: ({ source }) => !!source,
   pull: importOrder,
-  schedulePull: scheduleImport,
+  ownPoll: { schedule: scheduleImport, lastFinished: lastImportPoll },
   skipCovers: "one_change_once_synced",
   // A shop's ids are plain numbers, which another app's jobs may use too.
   relationOf: ({ id }) => id,

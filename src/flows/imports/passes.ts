@@ -113,6 +113,15 @@ export async function scheduleImport(session: Session): Promise<void> {
   await startTask(container, { connection_id, kind, params, actor: "system" })
 }
 
+/** A shop is not polled until its catch-up is over, nor while a failed order halts it. */
+export async function lastImportPoll(session: Session): Promise<Date | undefined> {
+  const { sync, connection } = session
+  if (!isOn(session, "import")) return undefined
+  const { cursor, polled_at, settings } = await readImport(sync.db, connection)
+  if (!cursor || (await haltedBy(sync, connection.id, settings))) return undefined
+  return polled_at ?? undefined
+}
+
 export async function runImportPoll({
   payload,
   container,

@@ -88,7 +88,7 @@ export async function saveCursorIfCurrent(
   at: unknown,
 ): Promise<boolean> {
   const rows = await db.query(
-    `update queue_hub_import set cursor = ?, polled_at = now()
+    `update queue_hub_import set cursor = ?, polled_at = queue_hub_now()
     where connection_id = ? and started_at = ? returning 1`,
     [JSON.stringify({ at }), connection_id, started_at],
   )

@@ -41,8 +41,13 @@ export interface EntityDefinition {
   follows?: OrderFollower
   /** The remote's lists of changes, which are polled. */
   feeds?: Feed[]
-  /** For one that schedules its own reading of the remote. Called at each sweep. */
-  schedulePull?(session: Session): Promise<void>
+  /** For one that is polled by a job type of its own, rather than through a feed. */
+  ownPoll?: {
+    /** Called each minute. */
+    schedule(session: Session): Promise<void>
+    /** `undefined` while it is not meant to run. */
+    lastFinished(session: Session): Promise<Date | undefined>
+  }
   /** For Sync now: the records to sync, or why this connection takes none. */
   requestNow?(session: Session, asked: SyncNowBody): Promise<RecordRequest[] | string>
 

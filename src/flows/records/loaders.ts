@@ -1,4 +1,5 @@
 import DataLoader from "dataloader"
+import { finishesWithin } from "../../modules/queue/within"
 import type { SyncModuleService } from "../../modules/sync"
 import type { LedgerRecord, RecordKey } from "../../modules/sync/ledger"
 import type { Connection } from "../../modules/sync/types"
@@ -21,6 +22,9 @@ interface Loaders {
 const OPTIONS = { cache: false, maxBatchSize: 200 }
 const made = new WeakMap<SyncModuleService, Loaders>()
 
+/** A query that takes longer than this may be stuck, and the next one no longer waits for it. */
+const LONGEST_WAIT_MS = 250
+
 /** Loads that arrive during a query share the next one, since planning a query costs more than running it. */
 function byId<Row extends { id: string }>(
   read: (ids: readonly string[]) => Promise<Row[]>,
@@ -29,7 +33,7 @@ function byId<Row extends { id: string }>(
   return new DataLoader(
     async (ids) => {
       const reading = read(ids)
-      running = Promise.allSettled([reading])
+      running = finishesWithin(LONGEST_WAIT_MS, Promise.allSettled([reading]))
       const rows = new Map((await reading).map((row) => [row.id, row]))
       return ids.map((id) => rows.get(id))
     },

@@ -1,7 +1,8 @@
+import { hash } from "node:crypto"
 import type { RemoteRecord, Write } from "../../connectors/contract"
 import type { Document } from "../../connectors/documents"
 import { isRefusal } from "../../modules/queue"
-import { type Intent, isLinked, type LedgerRecord } from "../../modules/sync/ledger"
+import { type Intent, isLinked, keyOf, type LedgerRecord } from "../../modules/sync/ledger"
 import { digest } from "../common/digest"
 import { type Customized, withCustomFields } from "../mappings/custom-fields"
 import type { Attempt } from "./attempt"
@@ -24,6 +25,15 @@ function comparing<Sent extends Document>(
   const digestOf = (one: Sent): string =>
     digest(essence(erased ? { ...one, custom_fields: undefined } : one))
   return (other) => !!other && digestOf(other as Sent) === digestOf(document)
+}
+
+/**
+ * Derived rather than random, so that a store which was restored from a backup gives a write the id
+ * that it had the first time. The revision tells a change from the one that later undoes it.
+ */
+function intentId(record: LedgerRecord, content: unknown): string {
+  const hex = hash("sha256", digest([keyOf(record), record.revision, content]))
+  return `msg_${hex.slice(0, 32)}`
 }
 
 /** Whether `send` would have nothing to write. */
@@ -49,7 +59,8 @@ export async function send<Sent extends Document>(
     ? { document: current, erased: false }
     : await withCustomFields(attempt, current)
   const { document, erased } = customized
-  const isCurrent = comparing(customized, delivery.essence)
+  const { essence: essenceOf = (whole: Sent): unknown => whole } = delivery
+  const isCurrent = comparing(customized, essenceOf)
 
   // What was just linked is taken to stand for the store's present state.
   if (isLinked(record) && !record.sent)
@@ -72,7 +83,7 @@ export async function send<Sent extends Document>(
     doubt?.state === "abandoned" && isCurrent(doubt.document)
       ? { ...doubt, state: "open", ...(erased && { document }) }
       : {
-          id: `msg_${crypto.randomUUID()}`,
+          id: intentId(record, essenceOf(document)),
           created_at: new Date().toISOString(),
           document,
           state: "open",

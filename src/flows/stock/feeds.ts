@@ -1,8 +1,7 @@
 import type { StockSource } from "../../connectors/contract"
-import { DAY_MS } from "../../connectors/dates"
 import { findItemSkus, type ItemSku, readItemSkusAfter } from "../../medusa/read/inventory"
 import type { SyncModuleService } from "../../modules/sync"
-import type { Cursor } from "../../modules/sync/cursors"
+import { type Cursor, isDailyPassDue } from "../../modules/sync/cursors"
 import type { RecordRequest } from "../../modules/sync/ledger"
 import type { Session } from "../connections/session"
 import { dispatch } from "../records/dispatch"
@@ -62,6 +61,7 @@ async function refreshProducts(
 export const changedStockFeed: Feed = {
   name: "stock",
   title: "Look for changed stock",
+  hasBackstop: true,
   isDue: (session) => !!stockSourceOf(session),
   async poll(session) {
     const source = stockSourceOf(session)
@@ -75,10 +75,10 @@ export const changedStockFeed: Feed = {
   },
 }
 
-/** The refresh's cursor, if one is under way or the last is a day old. */
-async function dueRefresh({ sync, connection }: Session): Promise<Cursor | undefined> {
-  const cursor = await sync.cursors.readSinceScopeChange(connection, allStockFeed.name)
-  return !cursor.at || Date.now() - +cursor.at >= DAY_MS ? cursor : undefined
+/** The refresh's cursor, whose position is the last item done, if one is under way or the last is a day old. */
+async function dueRefresh({ sync, connection }: Session): Promise<Cursor<string> | undefined> {
+  const cursor = await sync.cursors.readSinceScopeChange<string>(connection, allStockFeed.name)
+  return isDailyPassDue(cursor) ? cursor : undefined
 }
 
 /** A page of items for each job. Its place is kept in its cursor, so that a restart is never lost. */
@@ -94,7 +94,7 @@ export const allStockFeed: Feed = {
     const items = await readItemSkusAfter(sync.db, cursor.position ?? "", PAGE_SIZE)
     await refresh(session, source, items)
     const last = items.at(PAGE_SIZE - 1)?.id
-    await sync.cursors.moveIfCurrent(connection, cursor, last ? null : new Date(), last)
+    await sync.cursors.moveIfCurrent(connection, cursor, cursor.read_at, last)
     if (last) await enqueuePoll(container, connection.id, allStockFeed)
   },
 }

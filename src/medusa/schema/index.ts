@@ -2,7 +2,7 @@ import type { Knex } from "@medusajs/framework/mikro-orm/knex"
 import type { ConfigModule, MedusaContainer } from "@medusajs/framework/types"
 import { ContainerRegistrationKeys } from "@medusajs/framework/utils"
 import { JobError } from "../../modules/queue"
-import { sqlOn } from "../../modules/sync/service"
+import { sqlOn } from "../../modules/sync/sql"
 import { findChangedColumns } from "./changed-columns"
 import { findSeparateModules } from "./separate-modules"
 

@@ -1,5 +1,6 @@
 import type { Knex, SqlEntityManager } from "@medusajs/framework/mikro-orm/knex"
 import { Client, Pool, types, type ClientConfig } from "@medusajs/framework/pg"
+import { CONNECT_TIMEOUT_MS, endDeadSockets } from "./dead-sockets"
 import type { CallerTransaction } from "./types"
 
 export interface Sql {
@@ -25,6 +26,7 @@ export function connectionSettings(store: Knex): ClientConfig {
     password: settings.password,
     options: config.searchPath === "public" ? undefined : `-c search_path=${config.searchPath}`,
     application_name: "queue-hub",
+    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
     types: isoTimestamps,
   }
 }
@@ -41,6 +43,7 @@ export class Database implements Sql {
     // The pool drops a broken connection by itself, and the next query reports any lasting fault.
     this.pool.on("error", () => {})
     this.pool.on("connect", (client) => client.on("error", () => {}))
+    endDeadSockets(this.pool, settings)
   }
 
   async query<Row>(text: string, values?: unknown[]): Promise<Row[]> {

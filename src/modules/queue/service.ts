@@ -18,6 +18,7 @@ import type {
   Run,
 } from "../../types/queue-api"
 import { callerSql, connectionSettings, Database } from "./database"
+import { endDeadSocketsOfStore } from "./dead-sockets"
 import type { Engine } from "./engine"
 import { QueueHubAttempt } from "./models/attempt"
 import { QueueHubJob } from "./models/job"
@@ -61,7 +62,7 @@ interface Dependencies {
 const POOL_SIZE = 5
 /** Two for the loop, and one each for the heartbeat and the chores. */
 const WORKER_POOL_SIZE = 4
-/** A connection that went dead without closing must not stop the worker for good. */
+/** The worker's statements are all short, and one that waits longer would let its leases run out. */
 const WORKER_QUERY_TIMEOUT_MS = 30_000
 
 export class QueueModuleService extends MedusaService({
@@ -91,7 +92,9 @@ export class QueueModuleService extends MedusaService({
   constructor(dependencies: Dependencies, options: QueueOptions = {}) {
     super(dependencies)
     const { settings, shutdown_seconds } = validate(optionsSchema, options, "Queue Hub options")
-    const connection = connectionSettings(dependencies[ContainerRegistrationKeys.PG_CONNECTION])
+    const store = dependencies[ContainerRegistrationKeys.PG_CONNECTION]
+    const connection = connectionSettings(store)
+    endDeadSocketsOfStore(store, connection)
     this.engine = {
       db: new Database(connection, POOL_SIZE),
       defaults: overlaySettings(DEFAULT_SETTINGS, settings),

@@ -7,6 +7,7 @@ import { QueueHubConnection } from "./models/connection"
 import { QueueHubMapping } from "./models/mapping"
 import { QueueHubRecord } from "./models/record"
 import { type SecretBox, secretBoxFor } from "./secrets"
+import { sqlOn } from "./sql"
 import { Tasks } from "./tasks"
 import type { Connection, Mapping, Sql, SyncOptions } from "./types"
 
@@ -20,19 +21,6 @@ interface Dependencies {
 function found<Row>(row: Row | undefined, name: string, id: string): Row {
   if (row) return row
   throw new MedusaError(MedusaError.Types.NOT_FOUND, `${name} with id: ${id} was not found`)
-}
-
-export function sqlOn(knex: Knex): Sql {
-  const query: Sql["query"] = async (text, values = []) =>
-    (await knex.raw(text, values as Knex.RawBinding[])).rows
-  return {
-    query,
-    queryWithoutJit: (text, values) =>
-      knex.transaction(async (transaction) => {
-        await transaction.raw("set local jit = off")
-        return sqlOn(transaction).query(text, values)
-      }),
-  }
 }
 
 export class SyncModuleService extends MedusaService({

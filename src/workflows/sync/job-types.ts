@@ -1,18 +1,14 @@
 import { z } from "@medusajs/framework/zod"
 import { pruneTasks } from "../../flows/batches"
 import { pollPayload, runPoll } from "../../flows/changes/poll"
-import { provokeHold, sweep } from "../../flows/changes/sweep"
 import { askRemote } from "../../flows/connections/session"
 import { ENTITIES, ENTITY_NAMES, SYNC_JOB_TYPES } from "../../flows/entities"
-import { finishErasures } from "../../flows/erasure"
 import { listDifferences, reconcileRecentDays } from "../../flows/reconcile/nightly"
 import { POLL_JOB } from "../../flows/records/feeds"
 import { recordHooks } from "../../flows/records/job-hooks"
 import { jobTypeName, recordJobTypes, registerEntities } from "../../flows/records/registry"
 import { runRecordJob } from "../../flows/records/run"
-import { schemaMismatch } from "../../medusa/schema"
 import {
-  queueService,
   registerJobHooks,
   registerJobType,
   registerProbe,
@@ -50,28 +46,7 @@ registerProblemSource({
     ),
 })
 
-// These two give up early, since the next minute revives them and a long backoff would not.
-registerJobType({
-  name: "sync.sweep",
-  label: "Sweep",
-  priority: 2,
-  schedule: "* * * * *",
-  quiet: true,
-  max_attempts: 1,
-  timeout_seconds: 3600,
-  title: () => "Look for changes that no event announced",
-  async handler({ container, job }) {
-    await queueService(container).updateQueue(job.queue, { label: "Background checks" })
-    const connections = await syncService(container).allConnections()
-    if (await schemaMismatch(container)) {
-      for (const connection of connections) await provokeHold(container, connection)
-      return undefined
-    }
-    const enqueued = await sweep(container, connections).finally(() => finishErasures(container))
-    return enqueued ? { enqueued } : undefined
-  },
-})
-
+// It gives up early, since the next minute revives it and a long backoff would not.
 registerJobType({
   name: POLL_JOB,
   label: "Remote poll",

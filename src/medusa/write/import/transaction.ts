@@ -1,7 +1,7 @@
 import type { Knex } from "@medusajs/framework/mikro-orm/knex"
 import type { Context, DAL, MedusaContainer } from "@medusajs/framework/types"
 import { ContainerRegistrationKeys, MessageAggregator, Modules } from "@medusajs/framework/utils"
-import { sqlOn } from "../../../modules/sync/service"
+import { sqlOn } from "../../../modules/sync/sql"
 import type { Sql } from "../../../modules/sync/types"
 
 // Medusa's workflows would send email, call payment providers, take today's prices, and leave half

@@ -1,6 +1,8 @@
 import { Migration } from "@medusajs/framework/mikro-orm/migrations"
 
 const PULLED = "('remote_shipments', 'remote_status', 'import')"
+const SWEPT_TABLES = `array['order', 'order_address', 'payment', 'capture', 'refund', 'fulfillment',
+  'fulfillment_label', 'customer', 'customer_address', 'inventory_item', 'inventory_level']`
 
 // An erasure replaces any word of a sentence that was also the person's name, such as "An". So the
 // stored sentence is used as the pattern, with a wildcard for each word that it has lost.
@@ -16,21 +18,18 @@ export class Migration20270102112117 extends Migration {
 
       alter table queue_hub_cursor
         alter at drop not null,
-        add position text,
+        add position jsonb,
+        add moved_at timestamptz not null default now(),
         add revision integer not null default 0,
         add scope_changed_at timestamptz(3);
       -- A full refresh of stock kept its place in its job, so it starts again.
       delete from queue_hub_cursor where name = 'all_stock';
       update queue_hub_cursor set scope_changed_at = c.scope_changed_at
         from queue_hub_connection c where c.id = connection_id;
-      -- Catching up gets cursors of its own, which go on from where the sweep was.
+      -- A sweep that was catching up leaves the rest to the full pass, which begins by itself.
       insert into queue_hub_cursor (connection_id, name, at, scope_changed_at)
-        select connection_id, 'catch_up:' || name, at, scope_changed_at from queue_hub_cursor
-        where name not in ('drafts', 'vanished', 'shipments', 'statuses', 'stock');
-      update queue_hub_cursor sweep set at = scope_changed_at
-        where at < scope_changed_at and exists (
-          select from queue_hub_cursor where connection_id = sweep.connection_id and name = 'catch_up:' || sweep.name
-        );
+        select id, swept.name, scope_changed_at, scope_changed_at from queue_hub_connection, unnest(${SWEPT_TABLES}) swept (name)
+        on conflict (connection_id, name) do update set at = greatest(queue_hub_cursor.at, excluded.at);
 
       alter table queue_hub_record
         add origin text not null default 'store',
@@ -114,7 +113,7 @@ export class Migration20270102112117 extends Migration {
 
       -- Without its cursors the sweep reads everything again, which is always safe.
       delete from queue_hub_cursor where name not in ('vanished', 'shipments', 'statuses', 'stock') or at is null;
-      alter table queue_hub_cursor drop position, drop revision, drop scope_changed_at, alter at set not null;
+      alter table queue_hub_cursor drop position, drop moved_at, drop revision, drop scope_changed_at, alter at set not null;
       alter table queue_hub_connection drop scope_changed_at;
     `)
   }

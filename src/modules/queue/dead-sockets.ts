@@ -1,0 +1,71 @@
+import type { Knex } from "@medusajs/framework/mikro-orm/knex"
+import { Client, type ClientConfig, type Pool } from "@medusajs/framework/pg"
+import type { Socket } from "node:net"
+import { JobError } from "./job-error"
+
+// A proxy, a firewall or a failover can drop a connection without closing it, and a statement on it
+// then waits for ever. A flat time limit would also end statements that are only slow. So when a
+// reply is late, the database is asked on a new connection whether it is still working on it.
+
+const PATIENCE_SECONDS = 20
+/** Also the limit on making any connection. */
+export const CONNECT_TIMEOUT_MS = 20_000
+
+/** Behind a pooler the process id is made up, so the statement is also known by when it began. */
+const IS_WORKING = `select from pg_stat_activity
+  where datname = current_database() and state in ('active', 'disabled') and wait_event is distinct from 'ClientWrite'
+    and (pid = $1 or abs(extract(epoch from now() - query_start) - $2) < 2)`
+
+/** The parts of a connection that its declared type leaves out. */
+type Connection = Client & { processID: number; readyForQuery: boolean }
+
+async function isWorkingOn(settings: ClientConfig, pid: number, sentAt: number): Promise<boolean> {
+  const client = new Client({ ...settings, query_timeout: CONNECT_TIMEOUT_MS })
+  client.on("error", () => {})
+  try {
+    await client.connect()
+    const seconds = (performance.now() - sentAt) / 1000
+    return (await client.query(IS_WORKING, [pid, seconds])).rows.length > 0
+  } catch {
+    return false
+  } finally {
+    void client.end()
+  }
+}
+
+function watch(settings: ClientConfig, connection: Connection): void {
+  const socket = connection.connection.stream as Socket
+  if (socket.timeout) return
+  const traffic = (): number => socket.bytesRead + socket.bytesWritten
+  let quiet = { traffic: -1, since: 0 }
+  socket.setTimeout(PATIENCE_SECONDS * 1000).on("timeout", async () => {
+    if (connection.readyForQuery) return
+    if (quiet.traffic !== traffic())
+      quiet = { traffic: traffic(), since: performance.now() - PATIENCE_SECONDS * 1000 }
+    const isAlive = await isWorkingOn(settings, connection.processID, quiet.since)
+    if (isAlive || quiet.traffic !== traffic())
+      return void socket.setTimeout(PATIENCE_SECONDS * 1000)
+    socket.destroy(
+      new JobError(
+        "timeout",
+        `A connection to the database gave no answer for ${PATIENCE_SECONDS} s`,
+        {
+          cause: "a connection to the database went silent",
+          remedy: "If this goes on, check the network and any proxy in front of the database.",
+        },
+      ),
+    )
+  })
+}
+
+/** Ends each of the pool's connections that goes silent, which fails the statement that waits on it. */
+export function endDeadSockets(pool: Pool, settings: ClientConfig): void {
+  pool.on("connect", (client) => watch(settings, client as unknown as Connection))
+}
+
+/** The same for the store's own pool, through which jobs read and run Medusa's workflows. */
+export function endDeadSocketsOfStore(store: Knex, settings: ClientConfig): void {
+  store.client.pool?.on("acquireSuccess", (_event: number, client: Connection) =>
+    watch(settings, client),
+  )
+}

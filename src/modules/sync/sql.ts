@@ -1,0 +1,15 @@
+import type { Knex } from "@medusajs/framework/mikro-orm/knex"
+import type { Sql } from "./types"
+
+export function sqlOn(knex: Knex): Sql {
+  const query: Sql["query"] = async (text, values = []) =>
+    (await knex.raw(text, values as Knex.RawBinding[])).rows
+  return {
+    query,
+    queryWithoutJit: (text, values) =>
+      knex.transaction(async (transaction) => {
+        await transaction.raw("set local jit = off")
+        return sqlOn(transaction).query(text, values)
+      }),
+  }
+}
