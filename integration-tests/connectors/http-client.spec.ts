@@ -3,6 +3,7 @@ import { createServer } from "node:http"
 import { text } from "node:stream/consumers"
 import { freePort } from "../../scripts/free-port"
 import { createHttpClient, retryAfterSeconds } from "../../src/connectors/http"
+import { webhookConnector } from "../../src/connectors/webhook"
 
 describe("the HTTP client", () => {
   const allowed_hosts = ["127.0.0.1"]
@@ -99,6 +100,43 @@ describe("the HTTP client", () => {
 
     answer = (response) => response.end("x".repeat(limit + 1))
     await expect(http.send({ url })).rejects.toThrow("over 10 MB")
+  })
+
+  function endless(status) {
+    return (response) => {
+      const more = () => response.write("No ".repeat(100_000))
+      response.writeHead(status, { "retry-after": "12" }).on("drain", more)
+      more()
+    }
+  }
+
+  it.each([
+    [200, { kind: "unknown", message: expect.stringContaining("over 10 MB") }],
+    [401, { kind: "authentication" }],
+    [422, { kind: "validation", message: expect.stringContaining("HTTP 422: No No") }],
+    [429, { kind: "rate_limit", retry_after_seconds: 12 }],
+    [503, { kind: "network" }],
+  ])(
+    "takes an endless reply with HTTP %i for a refusal only if its status is one",
+    async (status, failure) => {
+      answer = endless(status)
+      await expect(http.request({ url, body: {} })).rejects.toMatchObject(failure)
+    },
+  )
+
+  it.each([
+    ["is endless", endless(200)],
+    ["breaks off", (response) => response.write("{", () => response.destroy())],
+    ["stalls", (response) => response.write("{")],
+  ])("lets a webhook count as accepted if the body of a 2xx %s", async (_name, reply) => {
+    answer = reply
+    const config = { url, secret: `whsec_${btoa("a secret of enough bytes")}` }
+    const remote = webhookConnector.connect({ config, http })
+    const write = { document: { id: "cus_1", addresses: [] }, intent: { id: "msg_1" } }
+
+    await expect(remote.customers.save(write)).resolves.toEqual({ id: "cus_1" })
+    await remote.test()
+    expect(received).toHaveLength(2)
   })
 
   it("times out on a reply that starts and never ends", async () => {

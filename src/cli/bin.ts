@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander"
+import { withoutStatementsOf } from "../modules/queue/failed-statement"
 import { createProgram } from "./program"
 import { EXIT, jsonLine, printable, takeStdout } from "./terminal"
 
@@ -14,7 +15,7 @@ async function main(): Promise<void> {
     if (error instanceof CommanderError) process.exitCode = error.exitCode ? EXIT.error : EXIT.ok
     else {
       const { message, code } = Object(error)
-      const text = String(message || code || error)
+      const text = withoutStatementsOf(error, String(message || code || error))
       console.error(`error: ${text.split("\n").map(printable).join("\n")}`)
       if (process.argv.includes("--json")) stdout(jsonLine({ error: text }))
       process.exitCode = EXIT.error

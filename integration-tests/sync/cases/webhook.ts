@@ -104,6 +104,17 @@ export function describeWebhook(stage: Stage) {
       expect(await stage.problems()).toEqual([])
     })
 
+    it("has its secret hidden where the excerpt of its refusal ends", async () => {
+      const { receiver } = await stage.connectWebhook()
+      const key = receiver.secret.replace("whsec_", "")
+      receiver.reply = { status: 422, body: ".".repeat(280) + key }
+      await stage.place()
+      await stage.drain()
+      const problems = JSON.stringify(await stage.problems())
+      expect(problems).not.toContain(key.slice(0, 10))
+      expect(problems).toContain("...[redacted]")
+    })
+
     it("gets a store's custom fields, and a cancellation", async () => {
       const remove = registerCustomFields("order", ({ document, connection }) => ({
         po: `${connection.name}-${document.reference}`,

@@ -1,10 +1,12 @@
 import { unescape } from "node:querystring"
 import { request as undiciRequest } from "undici"
+import { isSecretName } from "../../modules/queue/capture"
 import { JobError } from "../../modules/queue/job-error"
 import type { JobLog } from "../../modules/queue/types"
+import { readBody, readOptionalBody } from "./body"
 import { dispatcherFor } from "./dispatcher"
-import { statusError, timeoutError, transportError } from "./failures"
-import type { HttpClient, HttpRequest, HttpResponse } from "./types"
+import { oversizedError, statusError, timeoutError, transportError } from "./failures"
+import type { HttpClient, HttpRequest, HttpResponse, ReplyRedactor } from "./types"
 
 export interface HttpClientOptions {
   /** The plugin option of that name: hosts that may be loopback or private. */
@@ -13,6 +15,8 @@ export interface HttpClientOptions {
   log?: Pick<JobLog, "debug">
   /** Keeps the bodies of successful replies out of the log. */
   private_replies?: boolean
+  /** Cleans unsuccessful replies, before a connector can cut or reword a secret in them. */
+  redactor?: ReplyRedactor
 }
 
 /** A client for one attempt. It is cheap to make: sockets are shared between clients. */
@@ -24,21 +28,27 @@ export function createHttpClient(options: HttpClientOptions = {}): HttpClient {
       if (!response.ok) throw statusError(response)
       return response
     },
+    redact: (text) => options.redactor?.text(text) ?? text,
   }
 }
 
 async function send(
   { body, method = body === undefined ? "GET" : "POST", ...request }: HttpRequest,
-  { allowed_hosts = [], signal, log, private_replies }: HttpClientOptions,
+  { allowed_hosts = [], signal, log, private_replies, redactor }: HttpClientOptions,
 ): Promise<HttpResponse> {
   const url = parseUrl(request.url)
   const { text: payload, type, fields } = encode(body)
   const headers = { ...defaultHeaders(url, type), ...flatten(request.headers ?? {}) }
   const seconds = request.timeout_seconds ?? 30
-  const deadline = AbortSignal.timeout(seconds * 1000)
+  const deadline = AbortSignal.timeout(Math.ceil(seconds * 1000))
   // Logged as fields rather than text, since the queue redacts by key name.
   const sent = { headers, query: Object.fromEntries(url.searchParams), body: fields }
   const summary = `${method} ${url.origin}${url.pathname}`
+  const form = body instanceof URLSearchParams ? body : []
+  for (const [name, value] of [...Object.entries(headers), ...url.searchParams, ...form]) {
+    // A signature is good for its own message alone.
+    if (isSecretName(name) && !name.endsWith("signature")) redactor?.learn(value)
+  }
 
   try {
     const reply = await undiciRequest(url, {
@@ -48,12 +58,17 @@ async function send(
       dispatcher: dispatcherFor(allowed_hosts),
       signal: signal ? AbortSignal.any([signal, deadline]) : deadline,
     })
-    const text = await reply.body.text()
-    const json = parseJson(text)
     const head = { status: reply.statusCode, headers: flatten(reply.headers) }
-    const logged = private_replies && head.status < 300 ? undefined : (json ?? text)
+    const ok = head.status < 300
+    const isAnswered = ok && request.status_only
+    const { text, oversized } = await (isAnswered ? readOptionalBody : readBody)(reply.body)
+    if (oversized && ok && !isAnswered) throw oversizedError(url.host)
+    const json = parseJson(text)
+    const content =
+      ok || !redactor ? { text, json } : { text: redactor.text(text), json: redactor.data(json) }
+    const logged = private_replies && ok ? undefined : (content.json ?? content.text)
     log?.debug(summary, { request: sent, response: { ...head, body: logged } })
-    return { ...head, host: url.host, ok: head.status < 300, text, json }
+    return { ...head, host: url.host, ok, ...content }
   } catch (error) {
     log?.debug(summary, { request: sent })
     signal?.throwIfAborted()

@@ -3,8 +3,6 @@ import { isIP, type LookupFunction } from "node:net"
 import { Agent, buildConnector } from "undici"
 import { addressRefusal } from "./address-rule"
 
-const MAX_REPLY_BYTES = 10 * 1024 * 1024
-
 // One per list of allowed hosts, so that jobs share open sockets but never a laxer rule's.
 const dispatchers = new Map<string, Agent>()
 
@@ -29,7 +27,6 @@ function createDispatcher(allowedHosts: readonly string[]): Agent {
   const connect = buildConnector({ lookup: judgedLookup, autoSelectFamily: true })
 
   return new Agent({
-    maxResponseSize: MAX_REPLY_BYTES,
     connect(options, done) {
       // Node looks nothing up for a literal address.
       const { hostname } = options

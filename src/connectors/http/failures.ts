@@ -62,14 +62,19 @@ export function timeoutError(host: string, seconds: number): JobError {
   })
 }
 
+/** Its kind is not a refusal's: the remote has said that it did what was asked. */
+export function oversizedError(host: string): JobError {
+  const cause = `${host} sent a reply of over 10 MB`
+  return new JobError("unknown", cause, {
+    cause,
+    remedy: "Check the connection's URL. For an import, lower its page size.",
+  })
+}
+
 /** The failure of an exchange that gave no complete reply. */
 export function transportError(host: string, error: unknown): JobError {
   if (JobError.is(error)) return error
   const { code, message } = error as NodeJS.ErrnoException
-  if (code === "UND_ERR_RES_EXCEEDED_MAX_SIZE") {
-    const cause = `${host} sent a reply of over 10 MB`
-    return new JobError("validation", cause, { cause, remedy: "Check the connection's URL." })
-  }
   if (code === "UND_ERR_INVALID_ARG") {
     return new JobError("validation", `The request to ${host} cannot be sent: ${message}`, {
       cause: `the request to ${host} is malformed`,

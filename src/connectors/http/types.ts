@@ -7,6 +7,8 @@ export interface HttpRequest {
   body?: string | URLSearchParams | object
   /** Covers the whole exchange. The default is 30. */
   timeout_seconds?: number
+  /** A 2xx status is the whole answer, even if its body is too large, stalls or breaks off. */
+  status_only?: boolean
 }
 
 export interface HttpResponse {
@@ -16,6 +18,7 @@ export interface HttpResponse {
   ok: boolean
   /** Names are in lower case. */
   headers: Record<string, string | undefined>
+  /** Unless the reply is `ok`, secrets are redacted here and in `json`, so both are safe to cut. */
   text: string
   /** `undefined` unless the text is JSON. */
   json: unknown
@@ -26,4 +29,13 @@ export interface HttpClient {
   send(request: HttpRequest): Promise<HttpResponse>
   /** Like `send`, but any status other than 2xx throws its `statusError`. */
   request(request: HttpRequest): Promise<HttpResponse>
+  /** Hides secrets in an error that came in a 2xx reply. Call it before you cut or reword that. */
+  redact(text: string): string
+}
+
+export interface ReplyRedactor {
+  /** Tells it of a credential that a request carries. */
+  learn(credential: string): void
+  text(text: string): string
+  data(data: unknown): unknown
 }

@@ -136,7 +136,8 @@ export class OdooApi {
     const first = await load()
     const { ids, messages } = first.ids ? first : await load()
     if (ids) return ids
-    throw messages ? loadError(messages) : new JobError("unknown", `Odoo created no ${model}`)
+    if (!messages) throw new JobError("unknown", `Odoo created no ${model}`)
+    throw loadError(messages.map(({ message }) => this.context.http.redact(message)))
   }
 
   /** The record that `createOnce` made under this external id, if it has. */

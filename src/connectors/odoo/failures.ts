@@ -35,8 +35,8 @@ export function replyError(response: HttpResponse): JobError {
 }
 
 /** `load` reports its failures as text, with HTTP 200. */
-export function loadError(messages: { message: string }[]): JobError {
-  const text = [...new Set(messages.map(({ message }) => message))].join(" ")
+export function loadError(messages: string[]): JobError {
+  const text = [...new Set(messages)].join(" ")
   const lostRace = /could not serialize|deadlock|duplicate key|module_name_uniq/.test(text)
   return lostRace ? odooError("unknown", text) : odooError("validation", text, REFUSAL_REMEDY)
 }

@@ -39,7 +39,7 @@ export function createApi({ config: { url: shop, api_key }, http }: Context): Ge
     const url = `${shop}/index.php?route=rest/order_admin/${route}&${new URLSearchParams(query)}`
     const response = await http.send({ url, headers: { [header]: api_key } })
     const refused = refusal.safeParse(response.json).data
-    const reason = refused && JSON.stringify(refused.error ?? "").slice(0, 300)
+    const reason = refused && http.redact(JSON.stringify(refused.error ?? "")).slice(0, 300)
     if (reason && query.id && /order (not found|does not exist)/i.test(reason)) return null
     if (!response.ok) throw statusError(response)
     if (reason) {

@@ -70,7 +70,7 @@ export const webhookConnector: Connector<typeof config> = {
         "webhook-signature": new Webhook(secret).sign(id, now, body),
         ...(authorization && { authorization }),
       }
-      return { url, headers, body }
+      return { url, headers, body, status_only: true }
     }
 
     function sender<Sent extends Document>(

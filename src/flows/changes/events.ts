@@ -3,6 +3,7 @@ import type { MedusaContainer } from "@medusajs/framework/types"
 import { ContainerRegistrationKeys } from "@medusajs/framework/utils"
 import DataLoader from "dataloader"
 import { requireMatchingSchema } from "../../medusa/schema"
+import { captureError } from "../../modules/queue"
 import { syncService } from "../../modules/sync"
 import { entityNamed } from "../records/registry"
 import { openStartedSessions } from "../connections/session"
@@ -25,7 +26,7 @@ const changes = new DataLoader<Change, void>(
     await enqueueChanges(container, batch).catch((error) =>
       container
         .resolve(ContainerRegistrationKeys.LOGGER)
-        .warn(`Queue Hub could not enqueue a change: ${error.message}`),
+        .warn(`Queue Hub could not enqueue a change: ${captureError(error).failure.message}`),
     )
     return batch.map(() => undefined)
   },

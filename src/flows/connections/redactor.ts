@@ -1,19 +1,30 @@
+import { LRUCache } from "lru-cache"
 import { stringify } from "safe-stable-stringify"
 import { JobError, type JobLog } from "../../modules/queue"
+import { secretPatterns } from "./secret-patterns"
 
-/** Anything shorter would also match ordinary words. */
-const SHORTEST_SECRET = 6
+/** Tokens are renewed, so only those that were used last are kept. */
+const MAX_LEARNED = 20
 
 /** Hides a connection's own secrets, which a remote may quote back under any name. */
 export class Redactor {
-  private readonly secrets: string[]
+  private readonly own: RegExp[]
+  private readonly learned = new LRUCache<string, RegExp[]>({
+    max: MAX_LEARNED,
+    memoMethod: secretPatterns,
+  })
 
   constructor(values: unknown[]) {
-    this.secrets = values
+    this.own = values
       .filter((value) => typeof value === "string")
-      .flatMap((value) => [value, value.replace(/^(whsec_|bearer |basic )/i, "")])
-      .flatMap((value) => [value, encodeURIComponent(value.toWellFormed())])
-      .filter((value) => value.length >= SHORTEST_SECRET)
+      // Longest first, in case one secret is a part of another.
+      .toSorted((a, b) => b.length - a.length)
+      .flatMap(secretPatterns)
+  }
+
+  /** From now on also hides this, such as a token that the remote issued for the secrets. */
+  learn(credential: string): void {
+    this.learned.memo(credential)
   }
 
   /** Runs `work`, and cleans whatever it throws. */
@@ -52,14 +63,13 @@ export class Redactor {
     }
   }
 
-  private text(text: string): string {
-    return this.secrets.reduce(
-      (kept, secret) => kept.replaceAll(secret, "[redacted]"),
-      String(text),
-    )
+  text(text: string): string {
+    return [...this.learned.values(), this.own]
+      .flat()
+      .reduce((kept, pattern) => kept.replace(pattern, "[redacted]"), String(text))
   }
 
-  private data(data: unknown): unknown {
+  data(data: unknown): unknown {
     const json = stringify(data, (_key, value) =>
       typeof value === "string" ? this.text(value) : value,
     )

@@ -112,7 +112,13 @@ export function openSession(
   const { mapped, mappedIfAny, cached } = mapper
   // A shop goes on listing the people whom the store has erased.
   const private_replies = !!connector.imports
-  const http = createHttpClient({ allowed_hosts: sync.allowedHosts, signal, log, private_replies })
+  const http = createHttpClient({
+    allowed_hosts: sync.allowedHosts,
+    signal,
+    log,
+    private_replies,
+    redactor,
+  })
   const remoteClock = new RemoteClock()
   const remote: Remote = connector.connect({
     config,

@@ -1,7 +1,7 @@
 import type { Knex } from "@medusajs/framework/mikro-orm/knex"
 import type { ConfigModule, MedusaContainer } from "@medusajs/framework/types"
 import { ContainerRegistrationKeys } from "@medusajs/framework/utils"
-import { JobError } from "../../modules/queue"
+import { captureError, JobError } from "../../modules/queue"
 import { sqlOn } from "../../modules/sync/sql"
 import { findChangedColumns } from "./changed-columns"
 import { findSeparateModules } from "./separate-modules"
@@ -73,6 +73,8 @@ export async function logSchemaMismatch(container: MedusaContainer): Promise<voi
     const mismatch = await schemaMismatch(container)
     if (mismatch) logger.error(`${mismatch.message}. ${mismatch.remedy}`)
   } catch (error) {
-    logger.warn(`Queue Hub could not check the store's database: ${(error as Error).message}`)
+    logger.warn(
+      `Queue Hub could not check the store's database: ${captureError(error).failure.message}`,
+    )
   }
 }

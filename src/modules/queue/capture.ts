@@ -1,4 +1,5 @@
 import { configure } from "safe-stable-stringify"
+import { withoutStatementsOf } from "./failed-statement"
 import { ERROR_KINDS, JobError } from "./job-error"
 import type { Failure } from "./types"
 
@@ -23,6 +24,10 @@ const SECRETS_IN_TEXT: [RegExp, string][] = [
   [/(?<![\w-])eyJ[\w-]{8,}\.[\w.-]+|\bwhsec_[\w+/=]+/g, REDACTED],
 ]
 
+export function isSecretName(name: string): boolean {
+  return SECRET_KEY.test(name)
+}
+
 /** Cuts text to a size in bytes, hides what looks like a secret, and makes it storable. */
 export function captureText(text: string, maxBytes: number): string {
   // The margin keeps a secret that straddles the cut recognisable.
@@ -39,8 +44,8 @@ export function captureJson(value: unknown, maxBytes: number): string | undefine
   const replacer = (key: string, item: unknown): unknown => {
     budget -= key.length + 1
     if (budget < 0) return undefined
-    if (item && SECRET_KEY.test(key)) return REDACTED
-    if (item instanceof Error) item = String(item)
+    if (item && isSecretName(key)) return REDACTED
+    if (item instanceof Error) item = withoutStatementsOf(item, String(item))
     if (typeof item === "bigint") return String(item)
     if (typeof item !== "string") return item
     // A short string keeps its NULs, which JSON can hold.
@@ -74,14 +79,14 @@ export function captureError(thrown: unknown): CapturedError {
     const known = JobError.is(thrown) ? thrown : undefined
     const text = typeof thrown === "string" ? thrown : error.message
     const message = captureText(
-      (typeof text === "string" && text.trim()) ||
+      (typeof text === "string" && withoutStatementsOf(thrown, text).trim()) ||
         `Threw ${captureJson(error.name ?? thrown, 1000)}`,
       4000,
     )
     const causes = [error.stack, (error.cause as Error | undefined)?.stack]
     const stack = causes
       .filter((part) => typeof part === "string")
-      .map((part) => captureText(part, 4000))
+      .map((part) => captureText(withoutStatementsOf(thrown, part), 4000))
     return {
       failure: {
         kind: known && ERROR_KINDS.includes(known.kind) ? known.kind : "unknown",

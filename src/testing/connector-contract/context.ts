@@ -56,6 +56,6 @@ export function losingReply(
       client.lost = true
       throw new JobError("network", "The reply was lost")
     }
-  const client = { lost: false, send: lose(http.send), request: lose(http.request) }
+  const client = { ...http, lost: false, send: lose(http.send), request: lose(http.request) }
   return client
 }

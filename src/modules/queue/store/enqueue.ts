@@ -2,6 +2,7 @@ import { z } from "@medusajs/framework/zod"
 import { captureText } from "../capture"
 import type { Sql } from "../database"
 import type { Engine } from "../engine"
+import { withoutStatement } from "../failed-statement"
 import { registry, typePriority } from "../registry"
 import { priority, typeName, type Settings } from "../settings"
 import { REFUSED } from "../sql/enqueue"
@@ -107,8 +108,7 @@ export async function enqueue(
       [JSON.stringify(rows), engine.defaults.use_queue, transaction !== undefined],
     )
     .catch((error) => {
-      // Knex puts the statement before the database's message.
-      throw error.code === REFUSED ? invalid(error.message.replace(/^.* - /s, "")) : error
+      throw error.code === REFUSED ? invalid(withoutStatement(error.message)) : error
     })
   const leftToWorkers = stored.use_queue || transaction
   return {
