@@ -1,8 +1,10 @@
 import { medusaIntegrationTestRunner } from "@medusajs/test-utils"
 import { describeApi } from "./cases/api"
 import { describeBooks } from "./cases/books"
+import { describeDatabaseErrors } from "./cases/database-errors"
 import { describeErasure } from "./cases/erasure"
 import { describeLinking } from "./cases/linking"
+import { describeOddInput } from "./cases/odd-input"
 import { describeOnce } from "./cases/once"
 import { describeProblems } from "./cases/problems"
 import { describeQuery } from "./cases/query"
@@ -22,6 +24,8 @@ medusaIntegrationTestRunner({
   testSuite(suite) {
     const stage = createStage(suite)
     describeApi(stage)
+    describeOddInput(stage)
+    describeDatabaseErrors(stage)
     describeWebhook(stage)
     describeOnce(stage)
     describeBooks(stage)

@@ -1,5 +1,6 @@
 import { authorize, defineMiddlewares, type MedusaRequestHandler } from "@medusajs/framework/http"
 import { SYNC_RECORDS_FIELD } from "../links/sync-records"
+import { checkPath } from "./admin/queue-hub/check-path"
 import { requireQueueKey } from "./queue-hub/queue-key"
 
 declare module "@medusajs/types" {
@@ -20,6 +21,7 @@ const hideSyncRecords: MedusaRequestHandler = (req, _res, next) => {
 
 export default defineMiddlewares([
   { matcher: "/store", middlewares: [hideSyncRecords] },
+  { matcher: "/admin/queue-hub", middlewares: [checkPath] },
   // The route reads the upload itself, so that nothing is read before the caller is authenticated.
   {
     matcher: "/admin/queue-hub/connections/:id/mappings/import",

@@ -35,7 +35,7 @@ function day(text: string): string {
 }
 
 function month(text: string): { from: string; to: string } {
-  const [, year, number] = /^(\d{4})-(0?[1-9]|1[0-2])$/.exec(text.trim())?.map(Number) ?? []
+  const [, year, number] = /^([1-9]\d{3})-(0?[1-9]|1[0-2])$/.exec(text.trim())?.map(Number) ?? []
   if (!year) throw new InvalidArgumentError("Expected a month such as 2030-01.")
   const [from, to] = [Date.UTC(year, number - 1), Date.UTC(year, number, 0)].map((at) =>
     new Date(at).toJSON().slice(0, 10),

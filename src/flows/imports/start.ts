@@ -3,7 +3,7 @@ import type { MedusaContainer } from "@medusajs/framework/types"
 import { z } from "@medusajs/framework/zod"
 import type { ImportStart } from "../../connectors/source"
 import { queueService, zoneOf } from "../../modules/queue"
-import { validate } from "../../modules/queue/validate"
+import { startYears, validate } from "../../modules/queue/validate"
 
 export const typedStart = z.strictObject({
   after_id: z
@@ -14,12 +14,13 @@ export const typedStart = z.strictObject({
   after_date: z
     .string()
     .trim()
-    .transform((text) => text.replace(" ", "T"))
+    .transform((text) => text.replace(" ", "T").replace(/(\.\d{3})\d+/, "$1"))
     .pipe(
       z.union([z.iso.date(), z.iso.datetime({ offset: true, local: true })], {
         error: "Expected a date such as 2030-01-31 or 2030-01-31T09:00:00Z",
       }),
     )
+    .pipe(startYears)
     .optional(),
 })
 export type TypedStart = z.input<typeof typedStart>

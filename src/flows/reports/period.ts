@@ -2,14 +2,10 @@ import type { MedusaContainer } from "@medusajs/framework/types"
 import { z } from "@medusajs/framework/zod"
 import { dayIn, midnightIn } from "../../connectors/dates"
 import { queueService, zoneOf } from "../../modules/queue"
-import { instantOrDay, invalid } from "../../modules/queue/validate"
+import { instantOrDay, invalid, inYearsFrom, validate } from "../../modules/queue/validate"
 import type { Period } from "../../types/reports"
 
-export const periodBound = z
-  .string()
-  .trim()
-  .pipe(instantOrDay)
-  .refine((text) => text >= "1970" && text < "3000", "Expected a year from 1970 to 2999")
+export const periodBound = z.string().trim().pipe(instantOrDay).pipe(inYearsFrom(1970))
 
 /** Days are the shop's, and `to` is then the last one that counts. */
 export async function periodOf(
@@ -17,6 +13,7 @@ export async function periodOf(
   from: string,
   to: string,
 ): Promise<Period> {
+  validate(z.object({ from: periodBound, to: periodBound }), { from, to }, "request")
   const time_zone = zoneOf(await queueService(container).getSettings())
   const instant = (text: string, days: number): string =>
     (text.includes("T") ? new Date(text) : midnightIn(time_zone, text, days)).toISOString()

@@ -1,12 +1,13 @@
 import { MedusaError } from "@medusajs/framework/utils"
 import { z } from "@medusajs/framework/zod"
 
-/** Text that PostgreSQL can store and index. */
-export const shortText = z
+/** PostgreSQL takes no NUL in text, and no lone surrogate in JSON. */
+export const storableText = z
   .string()
-  .min(1)
-  .max(255)
   .refine((text) => !text.includes("\0") && text.isWellFormed(), "Contains invalid characters")
+
+/** Text that PostgreSQL can store and index. */
+export const shortText = storableText.min(1).max(255)
 
 export const jobId = z.string().regex(/^\d{1,18}$/, "Expected a job's id")
 
@@ -23,9 +24,23 @@ export const runAt = z
   })
   .pipe(z.date().min(new Date(0)).max(new Date("9999")))
 
-export const instantOrDay = z.union([z.iso.datetime({ offset: true }), z.iso.date()], {
-  error: "Expected a date such as 2030-01-31 or 2030-01-31T09:00:00Z",
-})
+/** ISO 8601 allows more than PostgreSQL reads. */
+export const instantOrDay = z
+  .union([z.iso.datetime({ offset: true }), z.iso.date()], {
+    error: "Expected a date such as 2030-01-31 or 2030-01-31T09:00:00Z",
+  })
+  .refine((text) => !text.startsWith("0000"), "There is no year 0000")
+  .refine((text) => !/[+-](1[6-9]|2\d):\d\d$/.test(text), "Expected an offset under 16 hours")
+  .refine((text) => !/\.\d{10}/.test(text), "Expected up to 9 decimals of a second")
+
+/** For a date that is stored or sent on, whose year must keep four digits in any time zone. */
+export function inYearsFrom(first: number): z.ZodString {
+  const isInRange = (text: string): boolean => text >= String(first) && text < "3000"
+  return z.string().refine(isInRange, `Expected a year from ${first} to 2999`)
+}
+
+/** From when on a connection syncs or imports. It may be long before the first order. */
+export const startYears = inYearsFrom(1900)
 
 function isTimeZone(timeZone: string): boolean {
   try {

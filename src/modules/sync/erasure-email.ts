@@ -1,9 +1,8 @@
 import { z } from "@medusajs/framework/zod"
-import { bareAddress } from "../queue/validate"
+import { bareAddress, storableText } from "../queue/validate"
 
 /** Looser than a checkout's. */
-export const erasureEmail = z
-  .string()
+export const erasureEmail = storableText
   .max(1000)
   .transform(bareAddress)
   .pipe(z.string().regex(/^[^\s\p{Cc}@,;<>]+@[^\s\p{Cc}@,;<>]+$/u, "Expected one email address"))

@@ -1,10 +1,7 @@
 import { z } from "@medusajs/framework/zod"
-import { instantOrDay } from "../../../modules/queue/validate"
+import { instantOrDay, storableText } from "../../../modules/queue/validate"
 
-export const text = z
-  .string()
-  .max(500)
-  .refine((value) => !value.includes("\0"), "Contains invalid characters")
+export const text = storableText.max(500)
 
 /** One value, several, or several joined by commas. */
 export function listOf<Item extends z.ZodType>(

@@ -79,7 +79,7 @@ export async function inTurn(
      ), taken as (
        update queue_hub_turn set taken_until = ${until}, due = false
        where name = $1 and coalesce(taken_until <= queue_hub_now(), due or queue_hub_now() >=
-         coalesce(ran_at, created_at) + make_interval(secs => least($2, case when error is not null then ${RETRY_FAILED_SECONDS} end)))
+         coalesce(ran_at, created_at) + make_interval(secs => least($2::float8, case when error is not null then ${RETRY_FAILED_SECONDS} end)))
        returning taken_until
      ) select from taken union all select from added where taken_until is not null`,
     [name, every_seconds, starts_late],

@@ -1,32 +1,25 @@
 import { z } from "@medusajs/framework/zod"
 import { MAPPING_KINDS } from "../../../../connectors/documents"
-import { instantOrDay, shortText } from "../../../../modules/queue/validate"
+import {
+  instantOrDay,
+  shortText,
+  startYears,
+  storableText,
+} from "../../../../modules/queue/validate"
 import { SYNC_KINDS } from "../../../../flows/entities"
 import { page, text } from "../query-values"
 
 const typed = z.string().trim().pipe(shortText)
 const kind = z.enum(MAPPING_KINDS)
-const configValue = z.union(
-  [
-    z
-      .string()
-      .max(20_000)
-      .refine(
-        (value) => !value.includes("\0") && value.isWellFormed(),
-        "Contains invalid characters",
-      ),
-    z.number(),
-    z.boolean(),
-    z.null(),
-  ],
-  { error: "Expected text, a number, true or false" },
-)
+const configValue = z.union([storableText.max(20_000), z.number(), z.boolean(), z.null()], {
+  error: "Expected text, a number, true or false",
+})
 
 export const CreateConnection = z.strictObject({
   name: typed,
   connector: typed,
   config: z.record(shortText, configValue),
-  start_date: z.string().trim().pipe(instantOrDay).optional(),
+  start_date: z.string().trim().pipe(instantOrDay).pipe(startYears).optional(),
   switches: z.partialRecord(z.enum(SYNC_KINDS), z.boolean()).optional(),
   sales_channel_ids: z
     .array(shortText)

@@ -1,7 +1,7 @@
 import { z } from "@medusajs/framework/zod"
 import { priority } from "../../../../modules/queue/settings"
 import { JOB_ACTIONS, JOB_STATUSES } from "../../../../modules/queue/types"
-import { jobId } from "../../../../modules/queue/validate"
+import { jobId, storableText } from "../../../../modules/queue/validate"
 import { dateRange, flag, listOf, page, text } from "../query-values"
 
 const jobFilter = z.strictObject({
@@ -25,7 +25,7 @@ export const ActOnJobs = z
     action: z.enum(JOB_ACTIONS),
     ids: z.array(jobId).min(1).max(10_000).optional(),
     filter: jobFilter.optional(),
-    reason: z.string().trim().max(1000).optional(),
+    reason: storableText.trim().max(1000).optional(),
     priority: priority.optional(),
     dry_run: z.boolean().optional(),
   })
