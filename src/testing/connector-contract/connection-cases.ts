@@ -23,7 +23,7 @@ export const connectionCases: Case[] = [
         isAsked = true
         throw new JobError("network", "The remote is down")
       }
-      const test = bench.connect({ send: down, request: down }).test()
+      const test = bench.connect({ redact: String, send: down, request: down }).test()
       await test.catch(() => {})
       // A connector that does not speak HTTP cannot be cut off from here.
       if (isAsked) await assertFails(test, "network")
