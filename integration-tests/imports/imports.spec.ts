@@ -4,6 +4,7 @@ import { describeControl } from "./cases/control"
 import { describeFailures } from "./cases/failures"
 import { describeOrders } from "./cases/orders"
 import { describePrivacy } from "./cases/privacy"
+import { describeStockRaces } from "./cases/stock-races"
 import { createImporter } from "./support/importer"
 
 // One suite, since booting Medusa takes longer than most of these files do.
@@ -16,5 +17,6 @@ medusaIntegrationTestRunner({
     describeFailures(stage, connect)
     describeControl(stage, connect)
     describePrivacy(stage, connect)
+    describeStockRaces(stage, connect)
   },
 })

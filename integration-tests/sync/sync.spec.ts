@@ -13,6 +13,7 @@ import { describeShipping } from "./cases/shipping"
 import { describeSkipping } from "./cases/skipping"
 import { describeStalls } from "./cases/stalls"
 import { describeStock } from "./cases/stock"
+import { describeStockRaces } from "./cases/stock-races"
 import { describeSweep } from "./cases/sweep"
 import { describeUndoing } from "./cases/undoing"
 import { describeWebhook } from "./cases/webhook"
@@ -37,6 +38,7 @@ medusaIntegrationTestRunner({
     describeLinking(stage)
     describeShipping(stage)
     describeStock(stage)
+    describeStockRaces(stage)
     describeErasure(stage)
     describeUndoing(stage)
     describeQuery(stage)

@@ -3,6 +3,7 @@ import { collect } from "../../connectors/pages"
 import { readOrders } from "../../medusa/read/orders"
 import type { Quantities, StoreFulfillment, StoreOrder } from "../../medusa/types"
 import { createFulfillment, shipFulfillment } from "../../medusa/write/fulfillments"
+import { cancelHalfMadeIfOvertaken } from "../../medusa/write/half-made-fulfillments"
 import { JobError } from "../../modules/queue"
 import { isLinked, isUnfinished, type LedgerRecord } from "../../modules/sync/ledger"
 import { linesOf } from "../books/sale"
@@ -100,6 +101,7 @@ async function applyShipment(
     one.origin?.connection_id === connection.id && one.origin.remote_id === shipment.id
 
   let order = await readOrder()
+  await cancelHalfMadeIfOvertaken(container, order, origin)
   const shipped = await storeQuantitiesOf(attempt, synced.remote, order, shipment)
   const [made, standing] = [order.fulfillments.filter(isForShipment), standingFulfillments(order)]
   const missing = linesOf(order).flatMap((line) => {

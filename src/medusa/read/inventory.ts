@@ -14,6 +14,9 @@ export interface OwnedItem extends StoreItem {
   offsets: Record<string, number>
 }
 
+/** A key in the metadata of the fulfillments that we make. It is `false` until their stock is taken. */
+export const STOCK_TAKEN = "queue_hub_stock_taken"
+
 const LEVELS = list(`
   select ${location("l.location_id")} as location, l.stocked_quantity as stocked,
     l.reserved_quantity as reserved, l.stocked_quantity - l.reserved_quantity as available
@@ -61,6 +64,7 @@ const OFFSETS = `
       left join queue_hub_record r on (r.local_id, r.entity, r.connection_id) = (f.id, 'fulfillment', :connection_id)
       where fi.line_item_id = lines.line_item_id and fi.inventory_item_id = lines.inventory_item_id
         and f.canceled_at is null and f.deleted_at is null and fi.deleted_at is null and r.skipped_by is null
+        and f.metadata -> '${STOCK_TAKEN}' is distinct from 'false'
     ) f, lateral (
       select coalesce(max((line ->> 'quantity')::numeric * coalesce(kit.required_quantity, 1)), 0) as known
       from queue_hub_record r

@@ -8,7 +8,16 @@ import {
 import { isDeepStrictEqual } from "node:util"
 import type { Tracking } from "../../connectors/documents"
 import { webUrl } from "../../connectors/text"
-import { registerHalfMade, releaseFulfilled } from "./half-made-fulfillments"
+import { STOCK_TAKEN } from "../read/inventory"
+import { withMarkedStock } from "./fulfillment-stock"
+import {
+  findUnregistered,
+  type HalfMade,
+  linkToOrder,
+  type Origin,
+  registerHalfMade,
+  releaseFulfilled,
+} from "./half-made-fulfillments"
 import { inStore } from "./refusal"
 import type { StoreFulfillment, StoreLine, StoreOrder } from "../types"
 
@@ -48,30 +57,41 @@ export async function createFulfillment(
   container: MedusaContainer,
   order: StoreOrder,
   goods: { line: StoreLine; quantity: number }[],
-  { origin, location_id }: { origin: StoreFulfillment["origin"]; location_id?: string },
+  { origin, location_id }: { origin: Origin; location_id?: string },
 ): Promise<void> {
   const options = await shippingOptionsByLine(
     container,
     order,
     goods.map(({ line }) => line.id),
   )
+  // This date marks a shipment from before the sync took over, which is no news to the customer.
+  const no_notification = origin.shipped_at ? true : undefined
 
   for (const group of Map.groupBy(
     goods,
     ({ line }) => `${line.requires_shipping} ${options.get(line.id)}`,
   ).values()) {
-    const items = group.map(({ line, quantity }) => ({ id: line.id, quantity }))
-    if (await registerHalfMade(container, order.id, items, origin)) continue
+    const line_ids = group.map(({ line }) => line.id)
+    const find = (): Promise<HalfMade | undefined> =>
+      findUnregistered(container, order.id, line_ids, origin)
+    const halfMade = await find()
+    if (halfMade) await registerHalfMade(container, order.id, halfMade, no_notification)
+    const items = group
+      .map(({ line: { id }, quantity }) => ({
+        id,
+        quantity: quantity - (halfMade?.quantities[id] ?? 0),
+      }))
+      .filter(({ quantity }) => quantity > 0)
+    if (!items.length) continue
     const input = {
       order_id: order.id,
       items,
       shipping_option_id: options.get(group[0].line.id),
       location_id,
-      metadata: { queue_hub: origin },
-      // This date marks a shipment from before the sync took over, which is no news to the customer.
-      no_notification: origin?.shipped_at ? true : undefined,
+      metadata: { queue_hub: origin, [STOCK_TAKEN]: false },
+      no_notification,
     }
-    await inStore(createOrderFulfillmentWorkflow(container).run({ input }))
+    await inStore(createOrderFulfillmentWorkflow(withMarkedStock(container, find)).run({ input }))
   }
 }
 
@@ -85,11 +105,7 @@ export async function shipFulfillment(
   const items = Object.entries(quantities).map(([line, quantity]) => ({ id: line, quantity }))
   const labels = labelsOf(tracking)
   if (!shipped_at && !shipment_registered) {
-    const link = {
-      [Modules.ORDER]: { order_id: order.id },
-      [Modules.FULFILLMENT]: { fulfillment_id: id },
-    }
-    await container.resolve(ContainerRegistrationKeys.LINK).create(link)
+    await linkToOrder(container, order.id, id)
     await releaseFulfilled(container, order.id, Object.keys(quantities))
     const no_notification = origin?.shipped_at ? true : undefined
     const input = { order_id: order.id, fulfillment_id: id, items, labels, no_notification }

@@ -1,8 +1,9 @@
 import type { MedusaContainer } from "@medusajs/framework/types"
 import { Modules } from "@medusajs/framework/utils"
 import { isDeepStrictEqual } from "node:util"
-import { syncService } from "../../modules/sync"
 import { type OwnedItem, readItems, readOwnedItems, type StoreItem } from "../read/inventory"
+import { StoreTransaction } from "./import/transaction"
+import { lockLevels } from "./level-locks"
 
 export interface LevelChange {
   location_id: string
@@ -10,8 +11,9 @@ export interface LevelChange {
 }
 
 /**
- * Sets an item's levels, and returns the item as it then is. It does nothing if the item is no
- * longer as it was `read`, which it checks under the lock that Medusa takes for a sale.
+ * Sets an item's levels, unless the item is no longer as it was `read`. Returns the item as we left
+ * it, read before the commit: if another process then overwrites a level with an old figure, the
+ * item differs from what the ledger saw, and is pulled again.
  */
 export function setLevelsIfUnmoved(
   container: MedusaContainer,
@@ -20,14 +22,18 @@ export function setLevelsIfUnmoved(
   changes: LevelChange[],
   signal: AbortSignal,
 ): Promise<StoreItem | undefined> {
-  const { db } = syncService(container)
-  return container.resolve(Modules.LOCKING).execute([read.id], async () => {
-    const [now] = await readOwnedItems(db, connection_id, [read.id])
-    if (!isDeepStrictEqual(now, read)) return undefined
-    signal.throwIfAborted()
-    await container
-      .resolve(Modules.INVENTORY)
-      .updateInventoryLevels(changes.map((change) => ({ inventory_item_id: read.id, ...change })))
-    return (await readItems(db, [read.id]))[0]
-  })
+  const inventory = container.resolve(Modules.INVENTORY)
+  const updates = changes.map((change) => ({ inventory_item_id: read.id, ...change }))
+  return container.resolve(Modules.LOCKING).execute([read.id], () =>
+    StoreTransaction.run(container, async (store) => {
+      await lockLevels(store, [read.id])
+      const [now] = await readOwnedItems(store.db, connection_id, [read.id])
+      if (!isDeepStrictEqual(now, read)) return undefined
+      signal.throwIfAborted()
+      await store.call(inventory, (_, context) => inventory.updateInventoryLevels(updates, context))
+      const [after] = await readItems(store.db, [read.id])
+      await store.commit()
+      return after
+    }),
+  )
 }

@@ -1,5 +1,6 @@
 import { Modules } from "@medusajs/framework/utils"
 import type { StockNeed } from "../../read/import/orders"
+import { commitUnlessRaced, lockLevels, recountReserved } from "../level-locks"
 import type { StoreTransaction } from "./transaction"
 
 export type LocatedNeed = StockNeed & { location_id: string }
@@ -31,17 +32,12 @@ export async function moveStockAndCommit(
   if (!ids.length) return store.commit()
 
   await store.container.resolve(Modules.LOCKING).execute(ids, async () => {
-    // Medusa's default lock holds only within one process, and the module offers no row lock.
-    const levels = await store.db.query<{ inventory_item_id: string }>(
-      `select inventory_item_id from inventory_level
-      where inventory_item_id = any(?) and deleted_at is null order by id for update`,
-      [ids],
-    )
+    const stocked = new Set(await lockLevels(store, ids))
     for (const { inventory_item_id, location_id } of [...reserve, ...take]) {
-      if (levels.some((level) => level.inventory_item_id === inventory_item_id)) continue
+      if (stocked.has(inventory_item_id)) continue
       const level = { inventory_item_id, location_id }
       await store.call(inventory, (_, context) => inventory.createInventoryLevels(level, context))
-      levels.push(level)
+      stocked.add(inventory_item_id)
     }
     for (const id of new Set(reserved.flatMap(({ line_item_id }) => line_item_id ?? [])))
       await store.call(inventory, (_, context) =>
@@ -57,6 +53,7 @@ export async function moveStockAndCommit(
         inventory.createReservationItems(reservations, context),
       )
     }
-    await store.commit()
+    await commitUnlessRaced(store)
   })
+  await recountReserved(store.container, ids)
 }

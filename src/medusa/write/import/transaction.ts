@@ -6,6 +6,7 @@ import type { Sql } from "../../../modules/sync/types"
 
 // Medusa's workflows would send email, call payment providers, take today's prices, and leave half
 // an order behind a killed process. So an import calls the modules, all in one transaction.
+// Other moves of stock use it too, to write under a row lock.
 
 /**
  * A module emits its events at the end of each call if it counts any. That would be before the
@@ -16,6 +17,14 @@ class HeldEvents extends MessageAggregator {
     return 0
   }
 }
+
+/** The `application_name` by which these transactions know each other in PostgreSQL. */
+export const TRANSACTION_NAME = "queue_hub_store_write"
+
+/** Thrown by work that lets another process go first. It is rolled back and begun again. */
+export class Yielded extends Error {}
+
+const MAX_YIELDS = 5
 
 export class StoreTransaction {
   readonly db: Sql
@@ -33,10 +42,26 @@ export class StoreTransaction {
     container: MedusaContainer,
     work: (store: StoreTransaction) => Promise<Result>,
   ): Promise<Result> {
+    for (let yields = 0; ; yields++) {
+      try {
+        return await StoreTransaction.runOnce(container, work)
+      } catch (error) {
+        if (!(error instanceof Yielded) || yields === MAX_YIELDS) throw error
+      }
+    }
+  }
+
+  private static async runOnce<Result>(
+    container: MedusaContainer,
+    work: (store: StoreTransaction) => Promise<Result>,
+  ): Promise<Result> {
     const knex = container.resolve<Knex>(ContainerRegistrationKeys.PG_CONNECTION)
     const store = new StoreTransaction(container, await knex.transaction())
     try {
+      await store.db.query(`set local application_name = '${TRANSACTION_NAME}'`)
       const result = await work(store)
+      // What was rolled back is no news.
+      if (!store.transaction.isCompleted()) return result
       const messages = Object.values(store.events.getMessages()).flat()
       await container.resolve(Modules.EVENT_BUS).emit(messages, { internal: true })
       return result
