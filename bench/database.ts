@@ -8,6 +8,13 @@ export async function execute(url: string, ...statements: string[]): Promise<voi
   await client.end()
 }
 
+export async function column(url: string, query: string): Promise<string[]> {
+  const client = new Client(url)
+  await client.connect()
+  const { rows } = await client.query({ text: query, rowMode: "array" }).finally(() => client.end())
+  return rows.flat()
+}
+
 /** An empty database in place of any with that name. */
 export async function freshDatabase(postgres: Postgres, name: string): Promise<string> {
   await execute(

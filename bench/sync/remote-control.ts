@@ -41,7 +41,33 @@ async function plainSubscriber(
   await (await fetch(url, { method: "POST", headers, body })).text()
 }
 
+const STRETCH_PROBE_MS = 10
+let meter: { began: number; longest: number; timer: NodeJS.Timeout } | undefined
+
+function cpuMs(): number {
+  const { user, system } = process.cpuUsage()
+  return (user + system) / 1000
+}
+
 export const commands = {
+  /** Starts measuring. The next call ends that, and gives the CPU time in all and the most between two turns of the event loop. */
+  async usage(): Promise<Record<string, number>> {
+    if (meter) {
+      const { began, longest, timer } = meter
+      clearInterval(timer)
+      meter = undefined
+      return { "cpu-ms": Math.round(cpuMs() - began), "stretch-ms": Math.round(longest) }
+    }
+    let last = cpuMs()
+    const probe = (): void => {
+      const now = cpuMs()
+      if (meter) meter.longest = Math.max(meter.longest, now - last)
+      last = now
+    }
+    meter = { began: last, longest: 0, timer: setInterval(probe, STRETCH_PROBE_MS) }
+    return {}
+  },
+
   async watch(): Promise<void> {
     bus().subscribe(
       "order.placed",

@@ -1,11 +1,11 @@
-import { Client } from "@medusajs/framework/pg"
 import { setTimeout as sleep } from "node:timers/promises"
 import { HUB } from "../../demo/admin-client"
 import { placeOrder } from "../../demo/checkout"
 import type { Receiver } from "../../demo/receiver"
-import { execute } from "../database"
+import { column, execute } from "../database"
 import { percentile, type Rounds } from "../suite"
 import { cloneHistory, cloneOrders } from "./clone"
+import { measureLargeOrders } from "./large-order"
 import { type BenchStore, ORIGINALS, type Stores } from "./stores"
 
 export interface Bench extends Stores {
@@ -28,13 +28,6 @@ async function connect(
   const { id } = (await admin.post(`${HUB}/connections`, body)).data.connection
   await admin.post(`${HUB}/connections/${id}/sweep`)
   return id
-}
-
-async function column({ database }: BenchStore, query: string): Promise<string[]> {
-  const client = new Client(database)
-  await client.connect()
-  const { rows } = await client.query({ text: query, rowMode: "array" }).finally(() => client.end())
-  return rows.flat()
 }
 
 async function timed(work: () => Promise<unknown>): Promise<number> {
@@ -91,7 +84,7 @@ export const WORKLOADS: Record<string, (bench: Bench) => Promise<void>> = {
         const before = made
         await cloneOrders(store.database, made + 1, (made += count / ORIGINALS))
         const recent = `split_part(id, '_', 3) <> '' and split_part(id, '_', 3)::int > ${before}`
-        return column(store, `select id from "order" where ${recent}`)
+        return column(store.database, `select id from "order" where ${recent}`)
       }
       const rate = async (ids: string[], begin: () => Promise<unknown>): Promise<number> => {
         const arrived = arrivals(bench)
@@ -142,10 +135,15 @@ export const WORKLOADS: Record<string, (bench: Bench) => Promise<void>> = {
       }
     }),
 
+  "large-order": (bench) =>
+    bench.using(["queue-hub"], async (store) =>
+      measureLargeOrders(bench, store, await connect(bench, store)),
+    ),
+
   sweep: (bench) =>
     bench.using(["queue-hub"], async (store) => {
       const id = await connect(bench, store)
-      const originals = await column(store, `select id from "order"`)
+      const originals = await column(store.database, `select id from "order"`)
       const arrived = arrivals(bench)
       for (const local_id of originals)
         await store.admin.post(`${HUB}/records/sync`, { entity: "order", local_id, backfill: true })
@@ -166,7 +164,7 @@ export const WORKLOADS: Record<string, (bench: Bench) => Promise<void>> = {
         for (let round = 0; round < 3; round++) {
           await store.admin.post(`${HUB}/jobs/actions`, { action: "skip", filter: { queue: [id] } })
           const changed = await column(
-            store,
+            store.database,
             `update "order" set email = gen_random_uuid() || '@example.test', updated_at = now()
             where id in (select id from "order" where email = 'buyer@example.test' order by random() limit ${CHANGES}) returning id`,
           )
@@ -177,7 +175,7 @@ export const WORKLOADS: Record<string, (bench: Bench) => Promise<void>> = {
           )
           bench.rounds.add(`${name}-rss-mb`, "queue-hub", await store.control("rssMegabytes"))
           const found = await column(
-            store,
+            store.database,
             `select relation_id from queue_hub_job where queue = '${id}' and status = 'pending'`,
           )
           if (found.sort().join() !== changed.sort().join())

@@ -1,5 +1,5 @@
 import * as fc from "fast-check"
-import { booked } from "../../src/flows/books/bill"
+import { Billed } from "../../src/flows/books/bill"
 import { cashOf, netCash } from "../../src/flows/books/cash"
 import { Currency, decimal, sum } from "../../src/flows/books/money"
 import { planBills } from "../../src/flows/books/plan"
@@ -8,6 +8,7 @@ import { line, PaperOrder, shipping } from "./support/paper-order"
 
 const summary = (bills) =>
   bills.map(({ entity, reason, total, tax_total }) => `${entity} ${reason} ${total} ${tax_total}`)
+const booked = (bills) => new Billed(bills).all.booked
 const billsOf = ({ order }, already = []) => summary(planBills(order, already))
 const SHIRTS = [
   line("shirt", "19.99", { quantity: 3, rates: ["8.875"] }),

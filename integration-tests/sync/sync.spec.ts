@@ -3,6 +3,7 @@ import { describeApi } from "./cases/api"
 import { describeBooks } from "./cases/books"
 import { describeDatabaseErrors } from "./cases/database-errors"
 import { describeErasure } from "./cases/erasure"
+import { describeLargeOrders } from "./cases/large-orders"
 import { describeLinking } from "./cases/linking"
 import { describeOddInput } from "./cases/odd-input"
 import { describeOnce } from "./cases/once"
@@ -30,6 +31,7 @@ medusaIntegrationTestRunner({
     describeWebhook(stage)
     describeOnce(stage)
     describeBooks(stage)
+    describeLargeOrders(stage)
     describeSweep(stage)
     describeStalls(stage)
     describeProblems(stage)

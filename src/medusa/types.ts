@@ -88,7 +88,9 @@ export interface StoreOrder {
   shipping_address: Address | null
   billing_address: Address | null
   reserved_at: StoreValue[]
-  /** By version: the present one, and each at which money went out. */
+  /** Changes with the order's own row, and so its version, with its money, and with its erasure. */
+  stamp: string
+  /** By version: the present one, and each at which money went out. Equal lists are one object. */
   lines: Record<number, StoreLine[]>
   /** These three are oldest first. */
   fulfillments: StoreFulfillment[]

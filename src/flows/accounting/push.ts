@@ -1,22 +1,21 @@
-import type { Bookkeeper, OrderBooks, RemoteRecord } from "../../connectors/contract"
+import type { Bookkeeper, OrderBooks } from "../../connectors/contract"
 import type { Document } from "../../connectors/documents"
-import { type Entity, isLinked, type RecordRequest } from "../../modules/sync/ledger"
-import { cashOf } from "../books/cash"
-import { planBills } from "../books/plan"
+import { isLinked, type RecordRequest } from "../../modules/sync/ledger"
 import { billsOf } from "../orders/bills"
-import { ofOrder, skipIfBookedElsewhere, type SyncedOrder, waitForOrder } from "../orders/of-order"
+import { skipIfBookedElsewhere, type SyncedOrder, waitForOrder } from "../orders/of-order"
 import { ledgered } from "../orders/requests"
 import { type Attempt, GONE, type Outcome, requireCapability } from "../records/attempt"
 import { loaders } from "../records/loaders"
 import { send } from "../records/send"
-import { waitFor } from "../records/wait"
+import { waitForAll } from "../records/wait"
 import { fulfillmentRequests } from "../shipments/requests"
 import { billDocument, cashDocument } from "./documents"
+import { type Reading, withReading } from "./reading"
 import { type AccountingEntity, accountingRequests } from "./requests"
 
-export const pushPayment = ofOrder(async (attempt, synced) => {
+export const pushPayment = withReading(async (attempt, synced) => {
   const { record, remote, time_zone } = attempt
-  const capture = cashOf(synced.order).find(({ id }) => id === record.local_id)
+  const capture = synced.cash.find(({ id }) => id === record.local_id)
   if (!capture) return GONE
   return (
     skipIfBookedElsewhere(attempt, synced, "sales", capture) ??
@@ -24,17 +23,16 @@ export const pushPayment = ofOrder(async (attempt, synced) => {
   )
 })
 
-export const pushRefund = ofOrder(async (attempt, synced) => {
+export const pushRefund = withReading(async (attempt, synced) => {
   const { record, remote, time_zone } = attempt
   const { order, parent } = synced
-  const refund = cashOf(order).find(({ id }) => id === record.local_id)
+  const refund = synced.cash.find(({ id }) => id === record.local_id)
   if (!refund) return GONE
   const elsewhere = skipIfBookedElsewhere(attempt, synced, "refunds", refund)
   if (elsewhere) return elsewhere
   // The refund may call for a credit note, which only the order's job can plan.
-  const lacksCredit = planBills(order, billsOf(parent)).some(({ entity }) => entity === "credit")
-  if (lacksCredit) await waitForOrder(attempt, order, parent)
-  await waitFor(attempt, [
+  if (synced.lacksCredit) await waitForOrder(attempt, order, parent)
+  await waitForAll(attempt, [
     ...earlier(attempt, synced, "payment"),
     ...accountingRequests(attempt, { order, record: parent }, ["credit"]),
   ])
@@ -42,16 +40,17 @@ export const pushRefund = ofOrder(async (attempt, synced) => {
 })
 
 /** An invoice or a credit note. */
-export const pushBill = ofOrder(async (attempt, synced) => {
+export const pushBill = withReading(async (attempt, synced) => {
   const { record, remote, time_zone } = attempt
   const { order, parent } = synced
   const bill = billsOf(parent).find(({ id }) => id === record.local_id)
   if (!bill) return GONE
   // Some remotes invoice only the goods that they know have left. A shipment's bill has its id.
-  const shipments = remote.shipments?.save
-    ? fulfillmentRequests(attempt, ledgered(order, [parent]))
-    : []
-  await waitFor(attempt, [
+  const shipments =
+    bill.reason === "shipment" && remote.shipments?.save
+      ? fulfillmentRequests(attempt, ledgered(order, [parent]))
+      : []
+  await waitForAll(attempt, [
     ...shipments.filter(({ local_id }) => local_id === bill.id),
     ...earlier(attempt, synced, "invoice"),
   ])
@@ -62,14 +61,16 @@ export const pushBill = ofOrder(async (attempt, synced) => {
 /** The order's documents of one kind that come before the attempt's own. */
 function earlier(
   attempt: Attempt,
-  { order, parent }: SyncedOrder,
+  { order, parent, cash }: Reading,
   kind: AccountingEntity,
 ): RecordRequest[] {
   const { entity, local_id } = attempt.record
-  const all = accountingRequests(attempt, { order, record: parent }, [
-    kind,
-    entity as AccountingEntity,
-  ])
+  const all = accountingRequests(
+    attempt,
+    { order, record: parent },
+    [kind, entity as AccountingEntity],
+    () => cash,
+  )
   const own = all.findIndex((one) => one.entity === entity && one.local_id === local_id)
   return all.slice(0, Math.max(own, 0)).filter((one) => one.entity === kind)
 }
@@ -98,11 +99,7 @@ async function readBooks(
   { sync, connection }: Attempt,
   { order, parent, remote }: SyncedOrder,
 ): Promise<OrderBooks> {
-  const records = await sync.ledger.ofOrders(connection.id, [order.id])
-  const sent = (kind: Entity): RemoteRecord[] =>
-    records.flatMap((record) =>
-      record.entity === kind && record.sent ? (record.remote ?? []) : [],
-    )
+  const sent = await sync.ledger.sentOfOrder(connection.id, order.id)
   const customer =
     order.customer_id && !isLinked(parent)
       ? await loaders(sync).record.load({
@@ -114,9 +111,9 @@ async function readBooks(
   return {
     order: remote,
     customer: customer?.remote ?? null,
-    payments: sent("payment"),
-    invoices: sent("invoice"),
-    credits: sent("credit"),
-    refunds: sent("refund"),
+    payments: sent.get("payment") ?? [],
+    invoices: sent.get("invoice") ?? [],
+    credits: sent.get("credit") ?? [],
+    refunds: sent.get("refund") ?? [],
   }
 }

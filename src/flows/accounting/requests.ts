@@ -1,3 +1,4 @@
+import type { StoreMovement, StoreOrder } from "../../medusa/types"
 import type { RecordRequest } from "../../modules/sync/ledger"
 import { cashOf } from "../books/cash"
 import type { Session } from "../connections/session"
@@ -15,16 +16,17 @@ export function accountingRequests(
   session: Session,
   { order, record }: Pick<LedgeredOrder, "order" | "record">,
   entities: AccountingEntity[],
+  cashIn: (order: StoreOrder) => StoreMovement[] = cashOf,
 ): RecordRequest[] {
   const wanted = entities.filter((entity) => {
     const { jobType, isSupportedBy } = entityNamed(entity)
     return isSupportedBy(session.remote) && isOn(session, jobType.kind)
   })
   const scope = scopeOf(session, order, record)
-  const cash = (wanted.includes("payment") || wanted.includes("refund") ? cashOf(order) : [])
-    .map((movement) => ({ ...movement, entity: cashEntity(movement) }))
-    .filter((movement) => isOurs(scope, HANDOVER_OF[movement.entity], movement))
+  const cash = (wanted.includes("payment") || wanted.includes("refund") ? cashIn(order) : [])
+    .filter((movement) => isOurs(scope, HANDOVER_OF[cashEntity(movement)], movement))
+    .map((movement) => ({ id: movement.id, entity: cashEntity(movement) }))
   return [...cash, ...billsOf(record).filter(({ elsewhere }) => !elsewhere)]
     .filter(({ entity }) => wanted.includes(entity))
-    .map(({ entity, id }) => ({ ...requestFor(session, order, entity, id), seen: id }))
+    .map(({ entity, id }) => Object.assign(requestFor(session, order, entity, id), { seen: id }))
 }

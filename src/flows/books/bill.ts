@@ -1,5 +1,5 @@
 import type { Amounts, BillDocument, Line } from "../../connectors/documents"
-import { clamp, type Currency, type Decimal, sum } from "./money"
+import { clamp, type Currency, type Decimal, decimal } from "./money"
 import { type Part, roundParts, type Value, valueOf } from "./parts"
 
 export interface UnroundedBill {
@@ -15,46 +15,64 @@ export interface Bill extends UnroundedBill, Amounts {
   lines: Line[]
 }
 
-function net(bills: Bill[], value: (bill: Bill) => Decimal | string): Decimal {
-  const total = (entity: Bill["entity"]): Decimal =>
-    sum(bills.filter((bill) => bill.entity === entity).map(value))
-  return total("invoice").minus(total("credit"))
-}
+const signOf = ({ entity }: UnroundedBill): number => (entity === "invoice" ? 1 : -1)
 
-/** Invoices less credit notes, as booked. */
-export function booked(bills: Bill[]): Value {
-  return { gross: net(bills, (bill) => bill.total), tax: net(bills, (bill) => bill.tax_total) }
-}
+/** A running total of invoices less credit notes. */
+class Balance {
+  booked: Value = { gross: decimal(0), tax: decimal(0) }
+  /** The same, before rounding. */
+  exact: Value = this.booked
 
-/** The same, before rounding. */
-export function exactly(bills: Bill[]): Value {
-  return {
-    gross: net(bills, (bill) => valueOf(bill.parts).gross),
-    tax: net(bills, (bill) => valueOf(bill.parts).tax),
+  add(bill: Bill): void {
+    const moved = (from: Value, by: Value): Value => ({
+      gross: from.gross.plus(by.gross.times(signOf(bill))),
+      tax: from.tax.plus(by.tax.times(signOf(bill))),
+    })
+    this.booked = moved(this.booked, { gross: decimal(bill.total), tax: decimal(bill.tax_total) })
+    this.exact = moved(this.exact, valueOf(bill.parts))
   }
 }
 
 const billsTheSale = ({ reason }: UnroundedBill): boolean =>
   reason === "shipment" || reason === "correction"
 
+/** An order's bills so far, with their totals, so that the next one need not go through them all. */
+export class Billed {
+  readonly bills: Bill[] = []
+  readonly ids = new Set<string>()
+  readonly all = new Balance()
+  /** Of the bills for shipments and corrections. */
+  readonly sale = new Balance()
+
+  constructor(bills: Bill[]) {
+    for (const bill of bills) this.add(bill)
+  }
+
+  add(bill: Bill): void {
+    this.bills.push(bill)
+    this.ids.add(bill.id)
+    this.all.add(bill)
+    if (billsTheSale(bill)) this.sale.add(bill)
+  }
+}
+
 /** Rounds a bill, given those before it. */
-export function roundBill(currency: Currency, bill: UnroundedBill, earlier: Bill[]): Bill {
+export function roundBill(currency: Currency, bill: UnroundedBill, earlier: Billed): Bill {
   const exact = valueOf(bill.parts)
-  const sign = bill.entity === "invoice" ? 1 : -1
+  const sign = signOf(bill)
   // Bills of the sale are rounded as a running total, so that they end at the order's own. Any
   // other is rounded by itself, as the refund for it will be.
-  const series = billsTheSale(bill) ? earlier.filter(billsTheSale) : []
-  const [before, bookedBefore] = [exactly(series), booked(series)]
+  const before = billsTheSale(bill) ? earlier.sale : new Balance()
   const step = (field: keyof Value): Decimal =>
     currency
-      .round(before[field].plus(exact[field].times(sign)))
-      .minus(bookedBefore[field])
+      .round(before.exact[field].plus(exact[field].times(sign)))
+      .minus(before.booked[field])
       .times(sign)
 
   let gross = exact.gross.isZero() ? exact.gross : clamp(step("gross"), 0, Infinity)
   let tax = step("tax")
   if (bill.entity === "credit") {
-    const left = booked(earlier)
+    const left = earlier.all.booked
     gross = clamp(gross, 0, left.gross)
     const share = gross.lt(currency.round(exact.gross).minus(currency.unit))
     if (share) tax = currency.round(exact.tax.times(gross).div(exact.gross))

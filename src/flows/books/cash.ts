@@ -1,6 +1,6 @@
-import type { StoreMovement, StoreOrder } from "../../medusa/types"
-import { clamp, Currency, type Decimal, decimal, sum } from "./money"
-import { type Part, partOf, valueOf } from "./parts"
+import type { StoreLine, StoreMovement, StoreOrder } from "../../medusa/types"
+import { clamp, Currency, type Decimal, decimal, sum, Tally } from "./money"
+import { partOf, type TaxShare, taxSharesOf, valueOf } from "./parts"
 import { linesOf } from "./sale"
 
 /**
@@ -10,21 +10,22 @@ import { linesOf } from "./sale"
 export function cashOf(order: StoreOrder): StoreMovement[] {
   const currency = new Currency(order.currency_code)
   const cash: StoreMovement[] = []
+  const [captured, refunded] = [new Tally(), new Tally()]
   for (const movement of order.movements.filter(({ type }) => type !== "credit_line")) {
     const { type, payment } = movement
     let amount = currency.round(movement.amount)
     if (payment) {
-      const earlier = cash.filter((other) => other.payment?.id === payment.id)
-      const captured = totalOf(earlier, "capture")
       const room =
         type === "capture"
-          ? currency.round(payment.amount).minus(captured)
-          : captured.minus(totalOf(earlier, "refund"))
+          ? currency.round(payment.amount).minus(captured.of(payment.id))
+          : captured.of(payment.id).minus(refunded.of(payment.id))
       // Only rounding is trimmed: a larger excess is money that really moved.
       if (amount.minus(room).lte(currency.unit.times(order.movements.length)))
         amount = clamp(amount, 0, room)
     }
-    if (amount.gt(0)) cash.push({ ...movement, amount: currency.format(amount) })
+    if (!amount.gt(0)) continue
+    cash.push({ ...movement, amount: currency.format(amount) })
+    if (payment) (type === "capture" ? captured : refunded).add(payment.id, amount)
   }
   return cash
 }
@@ -37,11 +38,15 @@ export function netCash(movements: StoreMovement[]): Decimal {
   return totalOf(movements, "capture").minus(totalOf(movements, "refund"))
 }
 
-/** The goods and shipping that the customer meant to keep, at a version of the order. */
-export function keptAt(order: StoreOrder, version = order.version): Part[] {
-  return linesOf(order, version).map((line) =>
-    partOf(line, line.quantity - line.returned - line.returning),
-  )
+/** The worth of the goods and shipping that the customer meant to keep. */
+interface Kept {
+  gross: Decimal
+  shares: TaxShare[]
+}
+
+export function keptOf(lines: StoreLine[]): Kept {
+  const parts = lines.map((line) => partOf(line, line.quantity - line.returned - line.returning))
+  return { gross: valueOf(parts).gross, shares: taxSharesOf(parts) }
 }
 
 /** A lowering of the price that takes no goods back. */
@@ -50,7 +55,7 @@ export interface Allowance {
   created_at: string
   amount: Decimal
   /** What it is taxed as. */
-  basis: Part[]
+  basis: TaxShare[]
 }
 
 /**
@@ -61,19 +66,28 @@ export interface Allowance {
 export function allowancesOf(order: StoreOrder): Allowance[] {
   if (order.status === "canceled") return []
   const allowances: Allowance[] = []
-  let withoutCreditLine = decimal(0)
+  // Versions that have the same lines share one list, which is then priced once.
+  const priced = new Map<StoreLine[], Kept>()
+  let [paid, allowed, withoutCreditLine] = [decimal(0), decimal(0), decimal(0)]
 
-  for (const [index, { id, type, created_at, version, ...movement }] of order.movements.entries()) {
+  for (const movement of order.movements) {
+    const { id, type, created_at, version } = movement
+    const paidBefore = paid
+    paid = paid.plus(netCash([movement]))
     if (version === null) continue
-    const basis = keptAt(order, version)
-    const due = valueOf(basis).gross.minus(sum(allowances.map(({ amount }) => amount)))
-    const owed = netCash(order.movements.slice(0, index)).minus(due)
+    const lines = linesOf(order, version)
+    const kept = priced.get(lines) ?? keptOf(lines)
+    priced.set(lines, kept)
+
+    const owed = paidBefore.minus(kept.gross.minus(allowed))
     const whole = decimal(movement.amount)
     const explained = clamp(type === "refund" ? owed : withoutCreditLine, 0, whole)
     const amount = whole.minus(explained)
     withoutCreditLine =
       type === "refund" ? withoutCreditLine.plus(amount) : withoutCreditLine.minus(explained)
-    if (amount.gt(0)) allowances.push({ id, created_at, amount, basis })
+    if (!amount.gt(0)) continue
+    allowances.push({ id, created_at, amount, basis: kept.shares })
+    allowed = allowed.plus(amount)
   }
   return allowances
 }

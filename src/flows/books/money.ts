@@ -15,6 +15,19 @@ export function clamp(amount: Decimal, low: Amount, high: Amount): Decimal {
   return MathBN.max(low, MathBN.min(amount, high))
 }
 
+/** A running total for each key. */
+export class Tally {
+  private readonly totals = new Map<string, Decimal>()
+
+  of(key: string): Decimal {
+    return this.totals.get(key) ?? decimal(0)
+  }
+
+  add(key: string, amount: Amount): void {
+    this.totals.set(key, this.of(key).plus(amount))
+  }
+}
+
 const HALF_UP = 4
 /** Fewer digits than a division leaves, so that 10.00499999999999999999 counts as 10.005. */
 const MEANINGFUL_DIGITS = 12

@@ -75,24 +75,31 @@ export function taxGroup(part: Part): string {
   return part.taxes.map(({ key }) => key).join("+")
 }
 
+/** What was charged under one set of taxes. */
+export type TaxShare = Value & Pick<Part, "taxes" | "tax_included">
+
+export function taxSharesOf(parts: Part[]): TaxShare[] {
+  const paid = parts.filter(({ gross }) => decimal(gross).gt(0))
+  return [...Map.groupBy(paid, taxGroup).values()].map((group) => {
+    const [{ tax_included, taxes }] = group
+    return { ...valueOf(group), tax_included, taxes }
+  })
+}
+
 /** An amount with no goods, taxed as `basis` is: one part for each set of taxes in it. */
-export function spread(title: string, amount: Decimal, basis: Part[]): Part[] {
+export function spread(title: string, amount: Decimal, basis: TaxShare[]): Part[] {
   const adjustment = { id: null, kind: "adjustment", title, product: null, quantity: 1 } as const
-  const paid = basis.filter(({ gross }) => decimal(gross).gt(0))
-  if (!paid.length) {
+  if (!basis.length) {
     return [{ ...adjustment, tax_included: false, taxes: [], gross: amount.toFixed(), tax: "0" }]
   }
-  const whole = valueOf(paid).gross
-  return [...Map.groupBy(paid, taxGroup).values()].map((group) => {
-    const { gross, tax } = valueOf(group)
-    return {
-      ...adjustment,
-      tax_included: group[0].tax_included,
-      taxes: group[0].taxes,
-      gross: gross.times(amount).div(whole).toFixed(),
-      tax: tax.times(amount).div(whole).toFixed(),
-    }
-  })
+  const whole = sum(basis.map(({ gross }) => gross))
+  return basis.map(({ tax_included, taxes, gross, tax }) => ({
+    ...adjustment,
+    tax_included,
+    taxes,
+    gross: gross.times(amount).div(whole).toFixed(),
+    tax: tax.times(amount).div(whole).toFixed(),
+  }))
 }
 
 /** Lines that add up to `target`, which is already rounded. */

@@ -1,34 +1,43 @@
 import type { Quantities, StoreLine, StoreOrder } from "../../medusa/types"
-import { type Bill, type UnroundedBill, booked, exactly, roundBill } from "./bill"
-import { allowancesOf, cashOf, keptAt, netCash } from "./cash"
-import { clamp, Currency, type Decimal, decimal, sum } from "./money"
+import { type Bill, Billed, roundBill, type UnroundedBill } from "./bill"
+import { type Allowance, allowancesOf, cashOf, keptOf, netCash } from "./cash"
+import { clamp, Currency, type Decimal, decimal, sum, Tally } from "./money"
 import { type Part, partOf, spread, taxGroup, valueOf } from "./parts"
 import { linesOf } from "./sale"
+
+/** How much of a line the customer has had. */
+type Billable = (line: StoreLine) => number
 
 interface Books {
   order: StoreOrder
   currency: Currency
-  bills: Bill[]
+  billable: Billable
+  allowances: Allowance[]
+  /** Each bill that a step yields is added before the step goes on. */
+  billed: Billed
 }
 
 /**
- * The invoices and credit notes that the order calls for beyond those already `booked`, which never
+ * The invoices and credit notes that the order calls for beyond those `already` booked, which never
  * change. Each takes the id of the event behind it, so planning twice plans nothing new.
  */
 export function planBills(order: StoreOrder, already: Bill[]): Bill[] {
-  const books = { order, currency: new Currency(order.currency_code), bills: [...already] }
+  const currency = new Currency(order.currency_code)
+  const billed = new Billed(already)
+  const allowances = allowancesOf(order)
+  const books = { order, currency, billable: billableOf(order), allowances, billed }
   for (const step of [shipments, corrections, credits, settlement]) {
-    for (const due of step(books)) books.bills.push(roundBill(books.currency, due, books.bills))
+    for (const due of step(books)) billed.add(roundBill(currency, due, billed))
   }
-  return books.bills.slice(already.length)
+  return billed.bills.slice(already.length)
 }
 
 /** What the plan depends on, besides the order's lines. */
 export function billingFacts(order: StoreOrder): unknown {
-  if (order.status !== "canceled" && !linesOf(order).some((line) => billable(order, line)))
-    return null
+  const billable = billableOf(order)
+  if (order.status !== "canceled" && !linesOf(order).some(billable)) return null
   return [
-    linesOf(order).map((line) => [billable(order, line), line.returning, line.returned]),
+    linesOf(order).map((line) => [billable(line), line.returning, line.returned]),
     [...order.receipts, ...order.movements].map(({ id }) => id),
   ]
 }
@@ -41,48 +50,59 @@ function shipped(order: StoreOrder): { id: string; created_at: string; quantitie
   })
 }
 
-/** How much of the line the customer has had. Shipping is earned with the first goods. */
-function billable(order: StoreOrder, line: StoreLine): number {
-  if (order.status === "canceled") return 0
-  if (line.kind === "shipping") {
-    return Number(linesOf(order).some((other) => other.kind === "item" && billable(order, other)))
-  }
-  if (!line.requires_shipping && ["completed", "archived"].includes(order.status))
-    return line.quantity
-  const quantity = sum(shipped(order).map(({ quantities }) => quantities[line.id] ?? 0))
-  return Math.min(line.quantity, quantity.toNumber())
+/** Shipping is earned with the first goods. */
+function billableOf(order: StoreOrder): Billable {
+  if (order.status === "canceled") return () => 0
+  const sent = new Tally()
+  for (const { quantities } of shipped(order))
+    for (const [id, quantity] of Object.entries(quantities)) sent.add(id, quantity)
+
+  const isComplete = ["completed", "archived"].includes(order.status)
+  const ofItem: Billable = ({ id, quantity, requires_shipping }) =>
+    !requires_shipping && isComplete ? quantity : Math.min(quantity, sent.of(id).toNumber())
+  const hasHadGoods = linesOf(order).some((line) => line.kind === "item" && ofItem(line))
+  return (line) => (line.kind === "shipping" ? Number(hasHadGoods) : ofItem(line))
 }
 
-function fullyBilled(order: StoreOrder): boolean {
+function fullyBilled({ order, billable }: Books): boolean {
   return (
-    order.status === "canceled" ||
-    linesOf(order).every((line) => billable(order, line) === line.quantity)
+    order.status === "canceled" || linesOf(order).every((line) => billable(line) === line.quantity)
   )
 }
 
-function quantityOn(bills: Bill[], line: StoreLine): number {
-  const parts = bills.flatMap(({ parts }) =>
-    parts.filter(({ id, kind }) => id === line.id && kind === line.kind),
-  )
-  return sum(parts.map(({ quantity }) => quantity)).toNumber()
+/** How much of each line some bills hold. */
+class Counted {
+  private readonly tally = new Tally()
+
+  constructor(bills: Bill[]) {
+    for (const { parts } of bills) this.add(parts)
+  }
+
+  add(parts: Part[]): void {
+    for (const { kind, id, quantity } of parts) this.tally.add(`${kind} ${id}`, quantity)
+  }
+
+  of({ kind, id }: StoreLine): number {
+    return this.tally.of(`${kind} ${id}`).toNumber()
+  }
 }
 
-const isNew = ({ bills }: Books, id: string): boolean => !bills.some((bill) => bill.id === id)
-const nextId = ({ order, bills }: Books): string => `${order.id}-${bills.length + 1}`
+const nextId = ({ order, billed }: Books): string => `${order.id}-${billed.bills.length + 1}`
 
-function* shipments(books: Books): Generator<UnroundedBill> {
-  const { order, bills } = books
+function* shipments({ order, billable, billed }: Books): Generator<UnroundedBill> {
+  const invoiced = new Counted(billed.bills.filter(({ entity }) => entity === "invoice"))
+  const reversed = new Counted(
+    billed.bills.filter(({ entity, reason }) => entity === "credit" && reason === "correction"),
+  )
   for (const { id, created_at, quantities } of shipped(order)) {
-    if (!isNew(books, id)) continue
-    const invoices = bills.filter(({ entity }) => entity === "invoice")
-    const reversals = bills.filter(
-      ({ entity, reason }) => entity === "credit" && reason === "correction",
-    )
-    const parts = linesOf(order).flatMap((line) => {
-      const open = billable(order, line) - quantityOn(invoices, line) + quantityOn(reversals, line)
-      const quantity = line.kind === "shipping" ? open : Math.min(open, quantities[line.id] ?? 0)
+    if (billed.ids.has(id)) continue
+    const lines = linesOf(order).filter((line) => line.kind === "shipping" || quantities[line.id])
+    const parts = lines.flatMap((line) => {
+      const open = billable(line) - invoiced.of(line) + reversed.of(line)
+      const quantity = line.kind === "shipping" ? open : Math.min(open, quantities[line.id])
       return quantity > 0 ? [partOf(line, quantity)] : []
     })
+    invoiced.add(parts)
     yield { id, entity: "invoice", reason: "shipment", created_at, parts }
   }
 }
@@ -94,12 +114,11 @@ function negated(part: Part): Part {
 
 /** Whatever changed after invoicing: a price, a discount, a tax, shipping added or removed. */
 function* corrections(books: Books): Generator<UnroundedBill> {
-  const { order, currency, bills } = books
-  const returns = bills.filter(({ reason }) => reason === "return")
+  const { order, currency, billable } = books
+  const { bills } = books.billed
+  const returned = new Counted(bills.filter(({ reason }) => reason === "return"))
   const signed = [
-    ...linesOf(order).map((line) =>
-      partOf(line, Math.max(0, billable(order, line) - quantityOn(returns, line))),
-    ),
+    ...linesOf(order).map((line) => partOf(line, Math.max(0, billable(line) - returned.of(line)))),
     ...bills.flatMap(({ entity, parts }) => (entity === "invoice" ? parts.map(negated) : parts)),
   ].filter(({ id }) => id !== null)
 
@@ -132,41 +151,45 @@ function* corrections(books: Books): Generator<UnroundedBill> {
 }
 
 function* credits(books: Books): Generator<UnroundedBill> {
-  const { order, currency, bills } = books
+  const { order, currency, allowances, billed } = books
+  if (!billed.bills.length) return
+  const isFullyBilled = fullyBilled(books)
   const returns = order.receipts.map(({ id, created_at, quantities }) => {
     const lines = linesOf(order).filter((line) => quantities[line.id] > 0)
     const parts = lines.map((line) => partOf(line, quantities[line.id]))
     return { id, created_at, reason: "return" as const, parts }
   })
-  const goodwill = allowancesOf(order).map(({ id, created_at, amount, basis }) => {
+  const goodwill = allowances.map(({ id, created_at, amount, basis }) => {
     return { id, created_at, reason: "goodwill" as const, parts: spread("Goodwill", amount, basis) }
   })
 
   for (const due of [...returns, ...goodwill].sort((a, b) =>
     a.created_at.localeCompare(b.created_at),
   )) {
+    if (billed.ids.has(due.id)) continue
     // One that the invoices so far do not cover waits for the next.
-    const covered = currency.round(exactly(bills).gross.minus(valueOf(due.parts).gross)).gte(0)
-    if (!isNew(books, due.id) || !bills.length || !(covered || fullyBilled(order))) continue
-    yield { ...due, entity: "credit", created_at: latest([due, bills[0]]) }
+    const covered = currency.round(billed.all.exact.gross.minus(valueOf(due.parts).gross)).gte(0)
+    if (covered || isFullyBilled)
+      yield { ...due, entity: "credit", created_at: latest([due, billed.bills[0]]) }
   }
 }
 
 /** Once the store counts the order as settled, the books are brought to what the bank has. */
 function* settlement(books: Books): Generator<UnroundedBill> {
-  const { order, currency, bills } = books
-  if (!fullyBilled(order) || linesOf(order).some(({ returning }) => returning > 0)) return
-  const kept = order.status === "canceled" ? [] : keptAt(order)
+  const { order, currency, allowances } = books
+  const { bills, all } = books.billed
+  if (!fullyBilled(books) || linesOf(order).some(({ returning }) => returning > 0)) return
+  const kept = keptOf(order.status === "canceled" ? [] : linesOf(order))
   const isPaidUp = (allowed: { amount: Decimal | string }[]): boolean => {
-    const due = valueOf(kept).gross.minus(sum(allowed.map(({ amount }) => amount)))
+    const due = kept.gross.minus(sum(allowed.map(({ amount }) => amount)))
     const balance = clamp(due, 0, Infinity).minus(netCash(order.movements))
     return balance.abs().decimalPlaces(12).lte(currency.unit)
   }
   // To Medusa, a refund without a credit line is no goodwill: a later edit or return accounts for it.
   const creditLines = order.movements.filter(({ type }) => type === "credit_line")
-  const isSettled = isPaidUp(allowancesOf(order)) || isPaidUp(creditLines)
+  const isSettled = isPaidUp(allowances) || isPaidUp(creditLines)
   const cash = cashOf(order)
-  const gap = netCash(cash).minus(booked(bills).gross)
+  const gap = netCash(cash).minus(all.booked.gross)
   if (!isSettled || gap.isZero() || netCash(cash).lt(0)) return
 
   // More than rounding can explain follows such a refund, or a credit note cut to what was invoiced.
@@ -176,7 +199,9 @@ function* settlement(books: Books): Generator<UnroundedBill> {
     entity: gap.isPositive() ? "invoice" : "credit",
     reason: rounding ? "rounding" : "goodwill",
     created_at: latest([...bills, ...cash]),
-    parts: rounding ? spread("Rounding", gap.abs(), []) : spread("Goodwill", gap.abs(), kept),
+    parts: rounding
+      ? spread("Rounding", gap.abs(), [])
+      : spread("Goodwill", gap.abs(), kept.shares),
   }
 }
 

@@ -17,17 +17,22 @@ export interface SyncedOrder {
   remote: RemoteRecord
 }
 
+/** The order of the attempt's record, or the outcome if there is none. Waits until the remote has it. */
+export async function readSyncedOrder(attempt: Attempt): Promise<SyncedOrder | Outcome> {
+  const { record, sync } = attempt
+  const order = await loaders(sync).order.load(record.order_id ?? record.local_id)
+  if (!order) return GONE
+  const parent = await loadOrderRecord(attempt, order.id)
+  if (parent?.synced_at && parent.remote) return { order, parent, remote: parent.remote }
+  if (parent?.state === "skipped") return ORDER_WAS_SKIPPED
+  return waitForOrder(attempt, order, parent)
+}
+
 /** A flow for something that belongs to an order, and so waits until the remote has that. */
 export function ofOrder(flow: (attempt: Attempt, synced: SyncedOrder) => Promise<Outcome>): Flow {
   return async (attempt) => {
-    const { record, sync } = attempt
-    const order = await loaders(sync).order.load(record.order_id ?? record.local_id)
-    if (!order) return GONE
-    const parent = await loadOrderRecord(attempt, order.id)
-    if (parent?.synced_at && parent.remote)
-      return flow(attempt, { order, parent, remote: parent.remote })
-    if (parent?.state === "skipped") return ORDER_WAS_SKIPPED
-    return waitForOrder(attempt, order, parent)
+    const synced = await readSyncedOrder(attempt)
+    return "order" in synced ? flow(attempt, synced) : synced
   }
 }
 

@@ -1,5 +1,6 @@
 import { keyOf, type LedgerRecord, type RecordRequest } from "../../modules/sync/ledger"
 import type { Session } from "../connections/session"
+import { LAST_IN_LINE, splitOffCrowds } from "./crowd"
 import { enqueueRecords } from "./jobs"
 import { entityNamed } from "./registry"
 import { decideSkip } from "./skipping"
@@ -30,5 +31,8 @@ export async function dispatch(
 ): Promise<number> {
   if (!requests.length) return 0
   const records = await session.sync.ledger.state.open(requests)
-  return (await enqueueRecords(session.container, records, { bulk })).length
+  const { crowds, others } = splitOffCrowds(records)
+  await enqueueRecords(session.container, others, { bulk })
+  await enqueueRecords(session.container, crowds, { bulk, ...LAST_IN_LINE })
+  return records.length
 }

@@ -18,7 +18,7 @@ export function anonymous<Value>(value: Value): Value {
   return JSON.parse(json)
 }
 
-export function masked(order: StoreOrder): StoreOrder {
+export function masked<Order extends Pick<StoreOrder, "erased">>(order: Order): Order {
   return order.erased ? anonymous(order) : order
 }
 

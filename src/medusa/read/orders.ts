@@ -2,7 +2,7 @@ import type { Sql } from "../../modules/sync/types"
 import { masked, orderIsErased } from "./erased"
 import { orderIsImported, orderIsWithheld, SHIPPED_BY_SOURCE } from "./imported"
 import { ADDRESS, iso, list, location, one } from "./sql"
-import type { StoreOrder } from "../types"
+import type { StoreLine, StoreOrder } from "../types"
 
 // One statement rather than Query's dozen: it is one snapshot, so the books never see half of a
 // change, and it reaches the earlier versions and the change log, which Query cannot batch.
@@ -81,6 +81,16 @@ const PAYMENTS = `order_payment_collection link
     and link.order_id = o.id and link.deleted_at is null
   join payment p on p.payment_collection_id = pc.id and p.deleted_at is null`
 const PAYMENT = "json_build_object('id', p.id, 'amount', p.raw_amount ->> 'value')"
+const CAPTURE_STANDS = `c.created_at <= greatest(pc.updated_at, p.captured_at, ${SETTLED})`
+
+// A row's `xmin` is the transaction that last wrote it, so it changes even if `updated_at` does not.
+const STAMP = `concat_ws(' ', o.xmin, ${orderIsErased("o.id")}, (
+  select string_agg(concat_ws(' ', p.xmin,
+    (select count(*) || '/' || sum(c.xmin::text::bigint) from capture c
+      where c.payment_id = p.id and c.deleted_at is null and ${CAPTURE_STANDS}),
+    (select count(*) || '/' || sum(r.xmin::text::bigint) from refund r
+      where r.payment_id = p.id and r.deleted_at is null)
+  ), ' ' order by p.id) from ${PAYMENTS}))`
 
 // A credit line that came with the checkout is a gift card or store credit that paid for it, and a
 // later negative one is money paid out as store credit.
@@ -89,7 +99,7 @@ const MOVEMENTS = `
     c.raw_amount ->> 'value' as amount, null::integer as version, ${PAYMENT} as payment,
     p.provider_id as method, null as note
   from ${PAYMENTS} join capture c on c.payment_id = p.id and c.deleted_at is null
-  where c.created_at <= greatest(pc.updated_at, p.captured_at, ${SETTLED})
+  where ${CAPTURE_STANDS}
   union all
   select r.id, 'refund', ${iso("r.created_at")}, r.raw_amount ->> 'value',
     (select coalesce(max(version), 1) from order_change
@@ -106,6 +116,13 @@ const MOVEMENTS = `
     ltrim(a.raw_amount ->> 'value', '-'), a.version, null, 'store-credit', null
   from ${actions("CREDIT_LINE_ADD")} and a.amount <> 0
   order by created_at, id`
+
+// Each refund can make a new version with the same lines, so equal lists are sent only once.
+const LINES_OF_VERSIONS = list(`
+  select array_agg(version) as versions, lines::json from (
+    select v.version, ${LINES}::text collate "C" as lines
+    from (select distinct unnest(money.versions || o.version) as version) v
+  ) listed group by listed.lines`)
 
 const address = (column: string): string =>
   one(`select ${ADDRESS} from order_address a where a.id = o.${column}`)
@@ -130,8 +147,7 @@ const ORDERS = `
     (select coalesce(json_agg(${location("r.location_id")}), '[]') from order_item i
       join reservation_item r on r.line_item_id = i.item_id and r.deleted_at is null
       where i.order_id = o.id and i.version = o.version and i.deleted_at is null) as reserved_at,
-    (select json_object_agg(v.version, ${LINES})
-      from (select distinct unnest(money.versions || o.version) as version) v) as lines,
+    ${LINES_OF_VERSIONS} as lines, ${STAMP} as stamp,
     ${FULFILLMENTS} as fulfillments, ${RECEIPTS} as receipts, money.movements
   from "order" o,
     lateral (select exists (select from order_cart where order_id = o.id and deleted_at is null) as linked) cart,
@@ -151,6 +167,23 @@ export async function noteDrafts(db: Sql, at: Date): Promise<void> {
   )
 }
 
+type OrderRow = Omit<StoreOrder, "lines"> & { lines: { versions: number[]; lines: StoreLine[] }[] }
+
 export async function readOrders(db: Sql, ids: readonly string[]): Promise<StoreOrder[]> {
-  return (await db.queryWithoutJit<StoreOrder>(ORDERS, [ids])).map(masked)
+  const rows = await db.queryWithoutJit<OrderRow>(ORDERS, [ids])
+  return rows.map(masked).map((row) => ({
+    ...row,
+    lines: Object.fromEntries(
+      row.lines.flatMap(({ versions, lines }) => versions.map((version) => [version, lines])),
+    ),
+  }))
+}
+
+/** The `stamp` that a reading of the order would have now, at a small part of the cost. */
+export async function readOrderStamp(db: Sql, id: string): Promise<string | undefined> {
+  const [row] = await db.query<{ stamp: string }>(
+    `select ${STAMP} as stamp from "order" o where o.id = ?`,
+    [id],
+  )
+  return row?.stamp
 }

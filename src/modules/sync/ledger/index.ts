@@ -1,4 +1,5 @@
 import type { Knex } from "@medusajs/framework/mikro-orm/knex"
+import type { RemoteRecord } from "../../../connectors/contract"
 import { CounterpartTransitions } from "./counterparts"
 import { type Entity, keyOf, type LedgerRecord, type RecordKey } from "./record"
 import { TABLE } from "./rows"
@@ -60,6 +61,43 @@ export class Ledger {
       .where({ connection_id })
       .whereRaw("order_id = any(?)", [orderIds])
       .orderBy("id")
+  }
+
+  /** Whether the row is still as it was read. */
+  async isUnchanged({ id, revision, updated_at }: LedgerRecord): Promise<boolean> {
+    const now = await this.records().where({ id }).first("revision", "updated_at")
+    return now?.revision === revision && +now.updated_at === +updated_at
+  }
+
+  /** The place of the last of one connection's keys whose record is missing or unfinished, or -1. */
+  async lastUnfinished(keys: readonly RecordKey[]): Promise<number> {
+    if (!keys.length) return -1
+    const { rows } = await this.db.raw(
+      `select coalesce(max(place), 0)::int - 1 as place
+      from unnest(?::text[], ?::text[]) with ordinality wanted (entity, local_id, place)
+      where not exists (
+        select from ${TABLE} r where r.local_id = wanted.local_id and r.entity = wanted.entity
+          and r.connection_id = ? and r.state in ('synced', 'skipped')
+      )`,
+      [
+        keys.map(({ entity }) => entity),
+        keys.map(({ local_id }) => local_id),
+        keys[0].connection_id,
+      ],
+    )
+    return rows[0].place
+  }
+
+  /** The counterparts of what was sent after an order and belongs to it, oldest first. */
+  async sentOfOrder(connection_id: string, order_id: string): Promise<Map<Entity, RemoteRecord[]>> {
+    const { rows } = await this.db.raw<{ rows: { entity: Entity; remotes: RemoteRecord[] }[] }>(
+      `select entity, json_agg(remote order by id) as remotes from ${TABLE}
+      where connection_id = ? and order_id = ? and entity <> 'order'
+        and sent is not null and remote is not null
+      group by entity`,
+      [connection_id, order_id],
+    )
+    return new Map(rows.map(({ entity, remotes }) => [entity, remotes]))
   }
 
   async byRemoteId(connection_id: string, entity: Entity, ids: string[]): Promise<LedgerRecord[]> {
