@@ -53,11 +53,14 @@ export async function measureLargeOrders(
     const usage = await store.control("usage")
 
     const { refunds = 0, shipments = 1 } = size
-    const due = 1 + shipments + 2 * refunds
+    // A webhook takes no invoices, so those are only planned.
+    const due = 1 + 2 * refunds
     const sent = await count(
-      `${records} and state = 'synced' and entity in ('payment', 'invoice', 'credit', 'refund')`,
+      `${records} and state = 'synced' and entity in ('payment', 'credit', 'refund')`,
     )
     if (sent !== due) throw new Error(`${sent} of the order's ${due} documents were sent`)
+    if (!(await count(`${records} and json_array_length(bills) = ${shipments + refunds}`)))
+      throw new Error("The order lacks a bill for each shipment and refund")
     return usage
   }
 
