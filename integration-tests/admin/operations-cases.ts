@@ -55,6 +55,12 @@ export function operationsCases(hub: Hub) {
     await dialog().getByLabel("Email").fill(" Forgotten@example.test ")
     await button(dialog(), "Erase").click()
     await expectShown(region(page, "Erasure").getByText("Depot, Customer: cus_"))
+    await page.reload()
+    await button(region(page, "Erasure"), "Show").first().click()
+    await expectShown(region(page, "Erasure").getByText("Depot: Ask whoever runs this receiver"))
+    const download = page.waitForEvent("download")
+    await button(region(page, "Erasure"), "Export CSV").click()
+    expect((await download).suggestedFilename()).toMatch(/^erasure-.*\.csv$/)
     await expectAccessible(page)
   })
 

@@ -223,6 +223,7 @@ describe("loops", () => {
   async function sweep() {
     const loop = { key: "sweep", label: 'The sweep of "Odoo"', queue: "erp", finished_at: null }
     const finish = async () => (loop.finished_at = await queueTime())
+    await after(0)
     await finish()
     registerLoopSource({ list: async () => [loop] })
     return finish

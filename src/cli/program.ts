@@ -144,6 +144,10 @@ export function createProgram(stdout: Write): Command {
   command("erase", "erase a person's data from Queue Hub; asks first", "erase")
     .argument("<email>", "their email address")
     .addOption(yes)
+  command("erasures", "list past erasures, newest first, or show one again", "erasures")
+    .argument("[id]", "the erasure to show")
+    .option("--csv <file>", "write what it leaves to do to this file")
+    .option("--limit <n>", "list this many at most", positive, 20)
   command("rotate-key", "encrypt every connection's secrets with the present key", "rotateKey")
   return program
 }

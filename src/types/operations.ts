@@ -40,15 +40,30 @@ export interface RemoteToErase {
   url: string | null
 }
 
+/** A remote that may hold more of a person than Queue Hub knows. */
+export interface PlaceToCheck {
+  connection_id: string
+  connection_name: string
+  /** `null` for a connection that an earlier release removed. */
+  connector: string | null
+  kind: "erp" | "shop" | "receiver" | "removed"
+  added_at: string
+  removed_at: string | null
+}
+
 export interface Erasure {
+  id: string
+  created_at: string
+  cause: "request" | "customer_deleted"
   customer_ids: string[]
   order_ids: string[]
   /** Erased orders that still await shipping. */
   unshipped_order_ids: string[]
-  /** How many jobs held personal data. */
-  jobs: number
+  /** How many jobs held personal data. `null` after a deletion, whose jobs are searched later. */
+  jobs: number | null
   /** What the remotes still hold, which a person must erase there. */
   remote_records: RemoteToErase[]
+  places_to_check: PlaceToCheck[]
 }
 
 /** GET /maintenance. POST runs every task now, and replies within 15 s. */
@@ -63,7 +78,9 @@ export type AlertsResponse = { email_fault: string | null; last_error: string | 
 export type TestAlertResponse = { deliveries: Delivery[] }
 /** GET /live. POST `{ confirm: true }` declares the store live. */
 export type LiveResponse = { silence: Silence | null }
-/** POST /erasures with `{ email }` */
+/** GET /erasures */
+export type ErasuresResponse = { erasures: Erasure[]; count: number; limit: number; offset: number }
+/** POST /erasures with `{ email }`, and GET /erasures/:id */
 export type ErasureResponse = { erasure: Erasure }
 /** POST /queue-hub/process */
 export type CronResponse = { processed: Processed; silence: Silence | null }

@@ -120,6 +120,9 @@ export function describePrivacy(stage, connect) {
         deleted,
         held,
       ])
+      expect(erasure.places_to_check).toContainEqual(
+        expect.objectContaining({ kind: "shop", connector: "woocommerce" }),
+      )
       const traces = () =>
         tablesWith(
           (text, values) => stage.sql(text.replace("$1", "?"), values),

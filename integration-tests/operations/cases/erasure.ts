@@ -1,4 +1,5 @@
 import { capturePayment, registerCustomer } from "../../../demo/checkout"
+import { HUB } from "../../../demo/admin-client"
 import { until } from "../../support/until"
 import { merchant } from "../../sync/support/merchant"
 import { tablesWith } from "../support/tables"
@@ -76,6 +77,20 @@ export function describeErasure(stage) {
       expect(erasure.unshipped_order_ids).toEqual([unshipped.id, refused.id, doubtful.id])
     })
 
+    test("the result is kept without the person, and can be read again and exported", async () => {
+      expect((await stage.get("/erasures")).erasures[0].id).toBe(erasure.id)
+      expect((await stage.get(`/erasures/${erasure.id}`)).erasure).toEqual(erasure)
+      const csv = await stage.get(`/erasures/${erasure.id}`, { format: "csv" })
+      expect(csv).toContain(`"Hook","order","${shipped.id}"`)
+      expect(csv).toMatch(/"Hook".*receiver/)
+      const { code, stdout } = await stage.cli("erasures", erasure.id)
+      expect([code, stdout]).toEqual([
+        0,
+        expect.stringMatching(/Hook +│ order[^]*Hook: .*receiver/),
+      ])
+      await expect(stage.get("/erasures/none")).rejects.toThrow(/404|not found/)
+    })
+
     test("no retry, sweep or Sync now sends it again, and orders not yet shipped become problems", async () => {
       await stage.advance(600)
       await stage.cron()
@@ -133,6 +148,69 @@ export function describeErasure(stage) {
       await remove(id)
       await stage.advance(60)
       await cronUntil(async () => !(await tablesWith(stage.store.sql, email)).length)
+      expect((await stage.get("/erasures")).erasures[0]).toMatchObject({
+        cause: "customer_deleted",
+        customer_ids: [id],
+        remote_records: [{ entity: "customer", remote_id: id }],
+      })
+    })
+
+    test("every shipment that the remote made is listed, and no customer's name is kept", async () => {
+      const email = "parcels@example.test"
+      const order = await stage.place({ email })
+      await cronUntil(() => stage.sent("customer.created").length)
+      await stage.store.sql(
+        `update queue_hub_record set remote = remote || '{"number": "Pia Parcel"}'
+         where entity = 'customer' and sent::text like '%${email}%'`,
+      )
+      await stage.store.sql(
+        `insert into queue_hub_record (id, connection_id, entity, local_id, order_id, state, origin, remote, notes)
+         values ('rec_parcels', $1, 'remote_shipments', $2, $2, 'synced', 'remote',
+           '{"id": "8", "number": "OUT/8"}', '{"shipments": {"7": "a", "8": "b"}}')`,
+        [stage.connection.id, order.id],
+      )
+      const { remote_records } = (await stage.post("/erasures", { email })).erasure
+      await stage.store.sql("delete from queue_hub_record where id = 'rec_parcels'")
+      await stage.store.admin.post(`/admin/orders/${order.id}/cancel`)
+      await cronUntil(async () => !(await causes()).length)
+      expect(remote_records.filter(({ entity }) => entity === "remote_shipments")).toMatchObject([
+        { remote_id: "7", number: null },
+        { remote_id: "8", number: "OUT/8" },
+      ])
+      expect(remote_records.map(({ number }) => number)).toContain("Pia Parcel")
+      expect(await tablesWith(stage.store.sql, "Pia Parcel")).toEqual([])
+    })
+
+    test("even for a stranger, each connection is named, and those that were removed", async () => {
+      const start_date = "2100-01-01T00:00:00Z"
+      const connect = async (name) => {
+        const body = { name, connector: "tiny", config: { account: name }, start_date }
+        return (await stage.post("/connections", body)).connection.id
+      }
+      const remove = (id) => stage.store.admin.delete(`${HUB}/connections/${id}`)
+      const [live, removed, older] = [
+        await connect("Live"),
+        await connect("Gone"),
+        await connect("Older"),
+      ]
+      for (const id of [removed, older]) await remove(id)
+      const erase = async () =>
+        (await stage.post("/erasures", { email: "who@example.test" })).erasure
+      const { places_to_check } = await erase()
+      await remove(live)
+      const period = { added_at: expect.any(String), removed_at: expect.any(String) }
+      expect(places_to_check).toMatchObject([
+        { connection_name: "Hook", kind: "receiver", removed_at: null },
+        { connection_name: "Live", kind: "erp" },
+        { connection_name: "Gone", kind: "removed", connector: "tiny", ...period },
+        { connection_name: "Older", kind: "removed", connector: "tiny" },
+      ])
+
+      // As a release that remembered no removal left it.
+      await stage.store.sql("delete from queue_hub_removed_connection where id = $1", [older])
+      expect((await erase()).places_to_check).toContainEqual(
+        expect.objectContaining({ connection_name: "Older", connector: null, ...period }),
+      )
     })
   })
 }

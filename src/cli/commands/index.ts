@@ -1,5 +1,6 @@
 export * from "./control"
 export * from "./doctor"
+export * from "./erasure"
 export * from "./import"
 export * from "./jobs"
 export * from "./read"

@@ -1,11 +1,10 @@
 import { queueService } from "../../modules/queue"
 import { counted } from "../../modules/queue/operations/wording"
-import { invalid, validate } from "../../modules/queue/validate"
+import { invalid } from "../../modules/queue/validate"
 import { syncService } from "../../modules/sync"
-import { erasureEmail } from "../../modules/sync/erasure-email"
 import { resolveScope, type Scope } from "../../modules/queue/typed-scope"
-import { actor, withStore } from "../store"
-import { confirm, withProgress, type Report } from "../terminal"
+import { withStore } from "../store"
+import { withProgress, type Report } from "../terminal"
 
 export function sweep(typed: Scope): Promise<Report> {
   return withStore(async (container, booted) => {
@@ -19,37 +18,6 @@ export function sweep(typed: Scope): Promise<Report> {
       data: result,
       text: [
         `Swept ${counted(result.connections, "connection")}, and enqueued ${counted(result.enqueued, "job")}.`,
-      ],
-    }
-  })
-}
-
-export async function erase({ yes }: { yes?: boolean }, typed: string): Promise<Report> {
-  const email = validate(erasureEmail, typed, "email")
-  await confirm(yes, `Erase ${email} from Queue Hub? It cannot be undone.`)
-  return withStore(async (container, booted) => {
-    const run = booted.eraseByEmail(container, email, actor())
-    const erasure = await withProgress(() => "Erasing…", run)
-    const {
-      customer_ids,
-      order_ids,
-      unshipped_order_ids: unshipped,
-      jobs,
-      remote_records,
-    } = erasure
-    const rows = remote_records.map((record) => [
-      record.connection_name,
-      record.entity,
-      record.number ?? record.remote_id ?? `perhaps: ${record.local_id}`,
-      record.url,
-    ])
-    return {
-      data: { erasure },
-      text: [
-        `Erased from ${counted(customer_ids.length, "customer")}, ${counted(order_ids.length, "order")} and ${counted(jobs, "job")}.`,
-        ...(unshipped.length ? [`Not yet shipped: ${unshipped.join(", ")}`] : []),
-        ...(rows.length ? ["These are left to erase in the remotes:"] : []),
-        [["Connection", "Record", "Known as", "Link"], ...rows],
       ],
     }
   })

@@ -1,5 +1,4 @@
 import type { MedusaContainer } from "@medusajs/framework/types"
-import { webUrl } from "../../connectors/text"
 import { queueService } from "../../modules/queue"
 import { Scrubber } from "../../modules/queue/operations/scrubber"
 import { anonymous } from "../../medusa/read/erased"
@@ -12,15 +11,18 @@ import {
   readTerms,
 } from "../../medusa/read/people"
 import { type SyncModuleService, syncService } from "../../modules/sync"
-import { type LedgerRecord, mayHaveArrived } from "../../modules/sync/ledger"
-import type { Erasure, RemoteToErase } from "../../types/operations"
+import type { LedgerRecord } from "../../modules/sync/ledger"
+import type { Erasure } from "../../types/operations"
 import { openStartedSessions } from "../connections/session"
 import { forgetHeldOrders } from "../imports/erasure"
 import { forgetContacts } from "../imports/imported"
 import { detectOrders } from "../orders/detect"
 import { awaitsShipping } from "../orders/progress"
 import { relationOf } from "../records/jobs"
-import { entityNamed, recordJobTypes } from "../records/registry"
+import { recordJobTypes } from "../records/registry"
+import { listPlaces } from "./places"
+import { listRemoteRecords } from "./remote-records"
+import { keepResult, type NewErasure } from "./results"
 
 /** An attempt that was running at the erasure writes its log when it ends. By this time it has ended. */
 const LAST_PASS_AFTER = "6 min"
@@ -94,20 +96,22 @@ async function reportUnshipped(container: MedusaContainer, ids: string[]): Promi
   for (const session of await openStartedSessions(container)) await detectOrders(session, ids)
 }
 
-async function remoteRecords(sync: SyncModuleService, ids: string[]): Promise<RemoteToErase[]> {
-  const names = new Map((await sync.allConnections()).map(({ id, name }) => [id, name]))
-  return (await recordsOf(sync, ids))
-    .filter(({ entity }) => entityNamed(entity).isPersonal)
-    .filter(mayHaveArrived)
-    .map(({ connection_id, entity, local_id, remote }) => ({
-      connection_id,
-      connection_name: names.get(connection_id) ?? connection_id,
-      entity,
-      local_id,
-      remote_id: remote?.id ?? null,
-      number: remote?.number ?? null,
-      url: webUrl(remote?.url),
-    }))
+/** What the erasure leaves for a person to do. `held` are the records of orders that were never imported. */
+async function whatIsLeft(
+  sync: SyncModuleService,
+  person: Person,
+  held: string[] = [],
+): Promise<Omit<NewErasure, "cause" | "jobs">> {
+  const records = await recordsOf(sync, [...person.customer_ids, ...person.order_ids, ...held])
+  const orders = await readOrders(sync.db, person.order_ids)
+  const places = await listPlaces(sync)
+  const unshipped = orders.filter((order) => !order.is_draft && awaitsShipping(order))
+  return {
+    ...person,
+    unshipped_order_ids: unshipped.map(({ id }) => id),
+    remote_records: await listRemoteRecords(sync.db, { records, orders, places }),
+    places_to_check: places,
+  }
 }
 
 /** The email itself is kept nowhere. */
@@ -119,17 +123,10 @@ export async function eraseByEmail(
   const sync = syncService(container)
   const person = await findPerson(sync.db, { email })
   const held = await forgetHeldOrders(sync, email)
-  const remote_records = await remoteRecords(sync, [
-    ...person.customer_ids,
-    ...person.order_ids,
-    ...held,
-  ])
+  const left = await whatIsLeft(sync, person, held)
   const jobs = await scrub(container, [...(await forget(sync, person, actor)), ...held], [email])
   await reportUnshipped(container, person.order_ids)
-  const unshipped = (await readOrders(sync.db, person.order_ids)).filter(
-    (order) => !order.is_draft && awaitsShipping(order),
-  )
-  return { ...person, unshipped_order_ids: unshipped.map(({ id }) => id), jobs, remote_records }
+  return keepResult(sync.db, { ...left, cause: "request", jobs })
 }
 
 /** The quick part. Searching the jobs is left to `finishErasures`, which does it once for many. */
@@ -138,7 +135,14 @@ export async function forgetCustomers(
   customer_ids: string[],
 ): Promise<void> {
   const sync = syncService(container)
-  await forget(sync, await findPerson(sync.db, { customer_ids }), "the customer's deletion")
+  // The result is kept first, because the sweep takes up only deletions that are not yet forgotten.
+  for (const id of customer_ids) {
+    const person = await findPerson(sync.db, { customer_ids: [id] })
+    if (!person.customer_ids.length) continue
+    const left = await whatIsLeft(sync, person)
+    await keepResult(sync.db, { ...left, cause: "customer_deleted", jobs: null })
+    await forget(sync, person, "the customer's deletion")
+  }
 }
 
 /** Part of the sweep: deletions that no event announced, and erasures with a pass to go. */

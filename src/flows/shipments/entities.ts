@@ -47,4 +47,5 @@ export const remoteShipmentsEntity: EntityDefinition = {
   follows: { requestsIfFoundLate: earlierShipmentsRequest },
   skipCovers: "one_change",
   describeChange: (remoteName) => `has a new shipment in ${remoteName}`,
+  isPersonal: true,
 }

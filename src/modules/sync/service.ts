@@ -64,6 +64,16 @@ export class SyncModuleService extends MedusaService({
     await this.knex("queue_hub_connection").insert(connection).onConflict("id").merge()
   }
 
+  /** One statement, which takes the ledger and mappings with it, and keeps what an erasure must name. */
+  async removeConnection(id: string): Promise<void> {
+    await this.knex.raw(
+      `with removed as (delete from queue_hub_connection where id = ? returning *)
+      insert into queue_hub_removed_connection (id, name, connector, added_at)
+      select id, name, connector, created_at from removed`,
+      [id],
+    )
+  }
+
   async findMappings(connection_id: string, kind: string, keys: string[]): Promise<Mapping[]> {
     return this.knex("queue_hub_mapping").where({ connection_id, kind }).whereIn("key", keys)
   }

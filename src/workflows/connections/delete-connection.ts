@@ -9,10 +9,9 @@ interface Input {
   actor: string
 }
 
-/** One statement, which takes the connection's ledger and mappings with it. */
 const deleteConnectionStep = createStep(
   "queue-hub-delete-connection-rows",
-  (id: string, { container }) => syncService(container).deleteQueueHubConnections(id),
+  (id: string, { container }) => syncService(container).removeConnection(id),
 )
 
 /** The ledger cannot be brought back, so a failure here is retried instead of undone. */

@@ -1,72 +1,64 @@
-import { Input } from "@medusajs/ui"
-import { useState, type ReactNode } from "react"
-import type { Erasure as Result, ErasureResponse } from "../../../types/operations"
+import { Button, Input } from "@medusajs/ui"
+import { Fragment, useState, type ReactNode } from "react"
+import type {
+  Erasure as Result,
+  ErasureResponse,
+  ErasuresResponse,
+} from "../../../types/operations"
+import { useHubQuery } from "../../hooks/use-hub-query"
 import { useText } from "../../hooks/use-text"
 import { api } from "../../lib/api"
-import { links } from "../../lib/links"
 import { ActionButton } from "../common/action-button"
 import { Dialog } from "../common/dialog"
-import { Facts } from "../common/facts"
 import { Field } from "../common/field"
-import { TextLink } from "../common/links"
+import { Loaded } from "../common/loaded"
+import { PAGE_SIZE, Pagination } from "../common/pagination"
 import { Section } from "../common/section"
+import { Time } from "../common/time"
+import { ErasureResult } from "./erasure-result"
 
-function Outcome({ result }: { result: Result }): ReactNode {
+function Summary({
+  erasure,
+  isOpen,
+  onToggle,
+}: {
+  erasure: Result
+  isOpen: boolean
+  onToggle(): void
+}): ReactNode {
   const t = useText()
-  const unshipped = result.unshipped_order_ids.length
   return (
-    <>
-      <Facts
-        rows={[
-          [t("erasure.customers"), result.customer_ids.length],
-          [t("erasure.orders"), result.order_ids.length],
-          [t("erasure.jobs"), result.jobs],
-          [
-            t("erasure.unshipped"),
-            unshipped > 0 && (
-              <TextLink key="link" to={links.problems()}>
-                {t("erasure.toProblems", { count: unshipped })}
-              </TextLink>
-            ),
-          ],
-        ]}
-      />
-      <div className="txt-compact-small px-6 py-4 wrap-anywhere">
-        <p className="font-medium">
-          {t(result.remote_records.length ? "erasure.left" : "erasure.nothingLeft")}
-        </p>
-        <ul className="text-ui-fg-subtle">
-          {result.remote_records.map(
-            ({ connection_id, connection_name, entity, local_id, remote_id, number, url }) => {
-              const name = number ?? remote_id ?? t("erasure.perhaps", { id: local_id })
-              return (
-                <li key={connection_id + entity + local_id}>
-                  {connection_name}, {t(`items.${entity}`)}:{" "}
-                  {url ? (
-                    <TextLink to={url} target="_blank" rel="noreferrer">
-                      {name}
-                    </TextLink>
-                  ) : (
-                    name
-                  )}
-                </li>
-              )
-            },
-          )}
-        </ul>
-      </div>
-    </>
+    <div className="txt-compact-small flex items-center gap-x-4 px-6 py-2">
+      <span className="flex-1">
+        <Time at={erasure.created_at} /> · {t(`erasure.causes.${erasure.cause}`)} ·{" "}
+        {t("erasure.orderCount", { count: erasure.order_ids.length })}
+      </span>
+      <Button size="small" variant="transparent" aria-expanded={isOpen} onClick={onToggle}>
+        {t(isOpen ? "erasure.hide" : "erasure.show")}
+      </Button>
+    </div>
   )
 }
 
 export function Erasure(): ReactNode {
   const t = useText()
   const [asking, setAsking] = useState(false)
-  const [result, setResult] = useState<Result>()
+  const [offset, setOffset] = useState(0)
+  const [opened, setOpened] = useState<Result>()
+  const query = useHubQuery<ErasuresResponse>(
+    "/erasures",
+    { limit: PAGE_SIZE, offset },
+    { refresh: false, keepPrevious: true },
+  )
   const erase = async (form: FormData): Promise<string> => {
     const { erasure } = await api.post<ErasureResponse>("/erasures", { email: form.get("email") })
-    setResult(erasure)
-    const found = erasure.customer_ids.length + erasure.order_ids.length + erasure.jobs
+    setOpened(erasure)
+    setOffset(0)
+    const found =
+      erasure.customer_ids.length +
+      erasure.order_ids.length +
+      erasure.remote_records.length +
+      (erasure.jobs ?? 0)
     return t(found ? "erasure.done" : "erasure.unknown")
   }
   return (
@@ -75,7 +67,26 @@ export function Erasure(): ReactNode {
       description={t("erasure.description")}
       actions={<ActionButton onClick={() => setAsking(true)}>{t("erasure.open")}</ActionButton>}
     >
-      {result && <Outcome result={result} />}
+      <Loaded query={query}>
+        {(page) => (
+          <>
+            {page.erasures.map((erasure) => {
+              const isOpen = erasure.id === opened?.id
+              return (
+                <Fragment key={erasure.id}>
+                  <Summary
+                    erasure={erasure}
+                    isOpen={isOpen}
+                    onToggle={() => setOpened(isOpen ? undefined : erasure)}
+                  />
+                  {isOpen && <ErasureResult erasure={opened} />}
+                </Fragment>
+              )
+            })}
+            <Pagination page={page} onChange={setOffset} />
+          </>
+        )}
+      </Loaded>
       {asking && (
         <Dialog
           danger
