@@ -28,7 +28,10 @@ export function unprivileged(...ownedPaths: string[]): string[] {
   return ["setpriv", `--reuid=${NOBODY}`, `--regid=${NOBODY}`, "--clear-groups"]
 }
 
-/** Starts a private server on a free loopback port, with its data in `directory`. */
+/**
+ * Starts a private server on a free loopback port, with its data in `directory`. It keeps its port
+ * from one start to the next where it can, since a store whose database has moved is silent.
+ */
 export async function startPostgres(directory: string, settings: string[] = []): Promise<Postgres> {
   const home = resolve(directory)
   const data = join(home, "data")
@@ -46,12 +49,20 @@ export async function startPostgres(directory: string, settings: string[] = []):
     const login = ["--username=postgres", "--auth=scram-sha-256", `--pwfile=${passwordFile}`]
     run("initdb", ...login, "--encoding=UTF8", "--locale=C", "--no-sync")
   }
-  const port = await freePort()
+  // A killed run may have left its server behind, on that port.
+  try {
+    if (existsSync(join(data, "postmaster.pid"))) run("pg_ctl", "stop", "--mode=fast")
+  } catch {
+    // That server has ended too.
+  }
+  const portFile = join(home, "port")
+  const lastPort = existsSync(portFile) ? Number(readFileSync(portFile, "utf8")) : 0
+  const port = await freePort(lastPort).catch(() => freePort())
+  writeFileSync(portFile, String(port))
   const options = [`port=${port}`, "listen_addresses=127.0.0.1", "unix_socket_directories="]
     .concat(settings)
     .map((setting) => `-c ${setting}`)
   const start = ["--log", join(home, "log"), "--options", options.join(" ")]
-  // A restart also takes over from a server that a killed run left behind.
   const restart = (): void => run("pg_ctl", "restart", "--mode=fast", ...start)
   restart()
 

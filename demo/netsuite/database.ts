@@ -112,7 +112,7 @@ export class Database {
     this.dropRows(id)
     this.all("update record set json = ? where id = ?", JSON.stringify(transaction), id)
     this.all(
-      `insert into "transaction" values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'F')`,
+      `insert into "transaction" values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'F')`,
       ...[id, name, transaction.tranId, transaction.externalId],
       ...([fields.otherRefNum, fields.memo] as string[]),
       status_is_bare ? transaction.status : `${name}:${transaction.status}`,
@@ -121,6 +121,7 @@ export class Database {
       type === "invoice" ? transaction.open / 100 : null,
       modified,
       fields.tranDate as string,
+      transaction.created,
     )
     const addLine = (...values: (SQLInputValue | undefined)[]): unknown =>
       this.all("insert into transactionline values (?, ?, ?, ?, ?, ?, ?)", id, ...values)

@@ -8,7 +8,7 @@ export const SCHEMA = `
 
   create table "transaction" (id integer primary key, type, tranid, externalid, otherrefnum, memo, status,
     entity integer, currency integer, foreigntotal, foreignamountunpaid, lastmodifieddate, trandate,
-    voided);
+    createddate, voided);
   create index transaction_reference on "transaction" (otherrefnum);
   create table transactionline ("transaction" integer, id integer, mainline, createdfrom integer, item integer,
     quantity, foreignpaymentamountunused);

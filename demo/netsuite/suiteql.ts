@@ -104,7 +104,7 @@ function check({ db, restrictions }: Account, sql: string, parameters: number): 
 function presentRow({ behaviours }: Account, row: Row): object {
   const columns = Object.entries(row).flatMap(([name, value]) => {
     if (value === null) return []
-    const isTime = /^last(modifieddate|quantityavailablechange)$/.test(name)
+    const isTime = /^(createddate|lastmodifieddate|lastquantityavailablechange)$/.test(name)
     const text = isTime
       ? new Date(`${value}Z`).toLocaleDateString("en-US", { timeZone: "UTC" })
       : String(value)

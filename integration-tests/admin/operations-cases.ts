@@ -82,6 +82,12 @@ export function operationsCases(hub: Hub) {
     await button(dialog(), "Go live").click()
     await page.getByText("This store may be a copy").waitFor({ state: "detached" })
     await until(arrived)
+
+    const checks = page.getByRole("status").filter({ hasText: "Did the store lose anything" })
+    await expectShown(checks.getByText("cannot be asked what it has").first())
+    await expectAccessible(page)
+    await button(checks, "Dismiss").click()
+    await checks.waitFor({ state: "detached" })
   })
 
   test("with no worker the overview says so, and Process now does the work", async () => {

@@ -1,3 +1,4 @@
+import { addressOf } from "../../src/modules/queue/operations/address"
 import { silenceOf, siteOf } from "../../src/modules/queue/operations/home"
 import { registerProbe } from "../../src"
 import { queueFixture } from "../queue/support/harness"
@@ -55,6 +56,17 @@ test("a host that hides the cluster's identifier silences nothing", async () => 
   expect((await client.query("select queue_hub_cluster() as id")).rows).toEqual([{ id: null }])
   const home = { cluster: "1", database: "shop" }
   expect(silenceOf(siteOf({ projectConfig: {} }), { ...home, cluster: null, home })).toBeNull()
+})
+
+test.each([
+  ["postgres://a:b@LocalHost/shop", "localhost:5432"],
+  ["postgres://127.0.0.1:5432/shop", "localhost:5432"],
+  ["postgres://[::1]:6432/shop", "localhost:6432"],
+  ["postgres:///shop?host=/var/run/postgresql", "localhost:5432"],
+  ["postgres:///shop?host=/cloudsql/shop:eu:live", "/cloudsql/shop:eu:live:5432"],
+  ["postgres://DB.Example.test./shop?sslmode=disable", "db.example.test:5432"],
+])("the address of %s is %s", (connectionString, address) => {
+  expect(addressOf({ connectionString })).toBe(address)
 })
 
 const LIVE = "https://shop.example.test"

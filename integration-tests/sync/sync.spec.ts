@@ -9,6 +9,7 @@ import { describeOddInput } from "./cases/odd-input"
 import { describeOnce } from "./cases/once"
 import { describeProblems } from "./cases/problems"
 import { describeQuery } from "./cases/query"
+import { describeRestore } from "./cases/restore"
 import { describeScope } from "./cases/scope"
 import { describeShipping } from "./cases/shipping"
 import { describeSkipping } from "./cases/skipping"
@@ -44,5 +45,6 @@ medusaIntegrationTestRunner({
     describeErasure(stage)
     describeUndoing(stage)
     describeQuery(stage)
+    describeRestore(stage)
   },
 })

@@ -27,6 +27,7 @@ const LAYERS = [
   "flows/reports",
   "flows/backfill",
   "flows/reconcile",
+  "flows/restore",
   "flows/imports",
   "flows/erasure",
   "flows/entities",

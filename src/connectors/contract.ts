@@ -1,5 +1,6 @@
 import type { z } from "@medusajs/framework/zod"
 import type { JobLog } from "../modules/queue/types"
+import type { CreatedListing } from "./created"
 import type {
   BillDocument,
   CashDocument,
@@ -121,6 +122,8 @@ export interface Remote {
   settle?(books: OrderBooks): Promise<void>
   /** Reads orders, payments and refunds. Without it, a reconciliation can only trust the ledger. */
   list?: Listing
+  /** Lists what `save` has created lately. Without it, a restored store cannot see what it has lost. */
+  created?: CreatedListing
 
   shipments?: {
     /** Shipments that have left, those made by `save` included. Returns are not shipments. */

@@ -3,7 +3,21 @@ import type { HealthReason, Processed } from "./queue-api"
 
 /** Why this process runs no job: its database may be a copy of the live one. */
 export type Silence =
-  { cause: "environment" } | { cause: "cluster" | "database" | "url"; live: string; here: string }
+  | { cause: "environment" }
+  | { cause: "restored" }
+  | { cause: "cluster" | "database" | "address" | "url"; live: string; here: string }
+
+/** The reconciliation that going live starts for a connection, to find what a restore has lost. */
+export interface RestoreCheck {
+  connection_id: string
+  name: string
+  task_id: string
+  since: string
+  /** `cannot_ask`: the remote, such as a webhook, cannot list what it has. */
+  state: "running" | "halted" | "completed" | "cannot_ask"
+  /** How many orders, payments and refunds only the remote has, so far. */
+  lost: number
+}
 
 export type MaintenanceName = "prune" | "archive" | "prune_archive" | "retry_dead" | "vacuum"
 
@@ -77,7 +91,7 @@ export type AlertsResponse = { email_fault: string | null; last_error: string | 
 /** POST /alerts/send-test */
 export type TestAlertResponse = { deliveries: Delivery[] }
 /** GET /live. POST `{ confirm: true }` declares the store live. */
-export type LiveResponse = { silence: Silence | null }
+export type LiveResponse = { silence: Silence | null; checks: RestoreCheck[] }
 /** GET /erasures */
 export type ErasuresResponse = { erasures: Erasure[]; count: number; limit: number; offset: number }
 /** POST /erasures with `{ email }`, and GET /erasures/:id */

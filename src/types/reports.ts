@@ -35,7 +35,8 @@ export interface Finding {
   entity: ListedEntity
   /** `null` if only the remote has it. */
   local_id: string | null
-  order_id: string
+  /** `null` if the store has lost the order in a restore. */
+  order_id: string | null
   reference: string
   /** A day in the period's time zone. */
   date: string
@@ -75,7 +76,7 @@ export interface Report {
 export interface Reconciliation extends Report {
   /** `ledger`: the remote cannot be read, so it is taken to hold what it accepted. */
   compared_with: "remote" | "ledger"
-  /** Whether nothing is missing, different or duplicated; `null` until the task has completed. */
+  /** Whether nothing is missing, different or duplicated; `null` until the task has completed, or if it could check nothing. */
   agrees: boolean | null
   totals: Total[]
 }

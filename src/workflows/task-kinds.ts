@@ -1,8 +1,10 @@
 import { BACKFILL, backfill, DRY_RUN } from "../flows/backfill"
 import { RECONCILE, RECONCILE_NIGHTLY, reconciliation } from "../flows/reconcile"
 import { registerTaskKind } from "../flows/batches"
+import { restoreCheck } from "../flows/restore"
 
 registerTaskKind({ ...backfill, name: BACKFILL, label: "Backfill" })
 registerTaskKind({ ...backfill, name: DRY_RUN, label: "Backfill dry run" })
 registerTaskKind({ ...reconciliation, name: RECONCILE, label: "Reconciliation" })
 registerTaskKind({ ...reconciliation, name: RECONCILE_NIGHTLY, label: "Nightly reconciliation" })
+registerTaskKind(restoreCheck)

@@ -29,7 +29,8 @@ export class MemoryErp {
 
   add(kind, fields) {
     const number = `${kind.toUpperCase()}-${this.records[kind].length + 1}`
-    const record = { id: crypto.randomUUID(), number, changed_at: new Date(), ...fields }
+    const now = new Date()
+    const record = { id: crypto.randomUUID(), number, created_at: now, changed_at: now, ...fields }
     this.records[kind].push(record)
     return record
   }
@@ -206,6 +207,23 @@ registerConnector({
       credits: keeper("credit"),
       refunds: keeper("refund"),
       settle: async (books) => void erp().settled.push(books),
+      created: ({ entity, since }) =>
+        onePage(
+          erp()
+            .records[entity].filter(
+              ({ document, created_at }) => document && new Date(created_at) >= since,
+            )
+            .map(({ id, number, total, status, document, created_at }) => ({
+              id,
+              number,
+              total,
+              currency_code: document.currency_code,
+              state: status === "void" ? "canceled" : "booked",
+              external_id: document.external_id,
+              reference: document.order_reference ?? document.reference,
+              created_at: new Date(created_at).toISOString(),
+            })),
+        ),
       shipments: {
         list: (query) => onePage(changed("shipment", query, ({ order_id }) => order_id)),
         ...(config.can_ship && {

@@ -1,10 +1,11 @@
 import { queueService } from "../../modules/queue"
 import { counted, describeSilence } from "../../modules/queue/operations/wording"
 import { resolveScope, type Scope } from "../../modules/queue/typed-scope"
+import type { RestoreCheck } from "../../types/operations"
 import { actor, withQueue, withStore } from "../store"
 import { confirm, printable, withProgress, type Report } from "../terminal"
 
-// Pausing and going live need no boot, so they work while the store cannot start.
+// Pausing needs no boot, so it works while the store cannot start.
 
 function setPaused(typed: Scope, paused: boolean): Promise<Report> {
   return withQueue(async (service) => {
@@ -31,14 +32,24 @@ function setPaused(typed: Scope, paused: boolean): Promise<Report> {
 export const pause = (scope: Scope): Promise<Report> => setPaused(scope, true)
 export const resume = (scope: Scope): Promise<Report> => setPaused(scope, false)
 
+function describeCheck({ connection_id, name, task_id, since, state }: RestoreCheck): string {
+  return state === "cannot_ask"
+    ? `"${name}" cannot be asked what it has. After a restore, check what it received since ${since} by hand.`
+    : `"${name}" will be searched for what the store has lost since ${since}. The result is in the hub, at /queue-hub/connections/${connection_id}/reconciliation?task_id=${task_id}`
+}
+
 export function goLive({ yes }: { yes?: boolean }): Promise<Report> {
-  return withQueue(async (service) => {
-    const { silence, counts } = await service.getOverview()
+  return withStore(async (container, booted) => {
+    const { silence, counts } = await queueService(container).getOverview()
     if (silence) console.error(printable(describeSilence(silence)))
     const waiting = counted(counts.pending + counts.failed, "waiting job")
     await confirm(yes, `Is this the one live store? ${waiting} will be sent to the real remotes.`)
-    await service.operations.declareLive(actor())
-    return { data: { silence: null }, text: ["This is now the live store."] }
+    await booted.goLive(container, actor())
+    const checks = await booted.listRestoreChecks(container)
+    return {
+      data: { silence: null, checks },
+      text: ["This is now the live store.", ...checks.map(describeCheck)],
+    }
   })
 }
 

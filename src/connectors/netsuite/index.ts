@@ -3,6 +3,7 @@ import { NetSuiteApi, Turns } from "./api"
 import { bills } from "./bills"
 import { cash } from "./cash"
 import { netsuiteConfig } from "./config"
+import { created } from "./created"
 import { customers } from "./customers"
 import { listFulfillments } from "./fulfillments"
 import { listing } from "./listing"
@@ -40,6 +41,7 @@ export const netsuiteConnector: Connector<typeof netsuiteConfig> = {
       credits: bills(api, "creditMemo"),
       settle: (books) => settle(api, books),
       list: listing(api),
+      created: created(api),
       shipments: {
         list: (query) => listFulfillments(api, query),
         save: (write) => ship(api, write),

@@ -156,6 +156,21 @@ export class OdooApi {
     }
   }
 
+  /** By database id, the external ids of those of these records that `createOnce` made. */
+  async externalIdsOf(model: string, records: { id: number }[]): Promise<Map<number, string>> {
+    type Metadata = { id: number; xmlids: { xmlid: string }[] }
+    const ids = records.map(({ id }) => id)
+    const found = await this.call<Metadata[]>(model, "get_metadata", { ids })
+    return new Map(
+      found.flatMap(({ id, xmlids }) =>
+        xmlids
+          .map(({ xmlid }) => xmlid.split("."))
+          .filter(([module]) => module === "queue_hub")
+          .map(([, name]) => [id, name] as const),
+      ),
+    )
+  }
+
   link(model: string, id: number): string {
     return `${this.context.config.url}/odoo/${model}/${id}`
   }

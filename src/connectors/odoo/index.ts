@@ -2,6 +2,7 @@ import type { Connector } from "../contract"
 import { OdooApi } from "./api"
 import { bills } from "./bills"
 import { odooConfig } from "./config"
+import { created } from "./created"
 import { customers } from "./customers"
 import { listDeliveries } from "./deliveries"
 import { listing } from "./listing"
@@ -35,6 +36,7 @@ export const odooConnector: Connector<typeof odooConfig> = {
       credits: bills(api, "out_refund"),
       settle: (books) => settle(api, books),
       list: listing(api),
+      created: created(api),
       shipments: {
         list: (query) => listDeliveries(api, query),
         save: (write) => ship(api, write),

@@ -2,14 +2,16 @@ import { byReference, type ListedRecord, type Listing, type ListingQuery } from 
 import { type Domain, fields, literal, type OdooApi } from "./api"
 import { type Currency, CURRENCY_FIELDS } from "./currency"
 
-interface Held {
+export interface Held {
   id: number
   name: string | false
   state: string
   currency_id: Currency
 }
 
-const HELD_FIELDS = fields("name", "state", { currency_id: CURRENCY_FIELDS })
+export const DIRECTIONS = { payment: "inbound", refund: "outbound" }
+
+export const HELD_FIELDS = fields("name", "state", { currency_id: CURRENCY_FIELDS })
 
 const STATES: Record<string, ListedRecord["state"]> = {
   draft: "draft",
@@ -39,12 +41,12 @@ async function read<Row>(
   return [...new Map(found.map((row) => [row.id, row])).values()]
 }
 
-function listed(
+export function listed(
   api: OdooApi,
   model: string,
   { id, name, state, currency_id }: Held,
   amount: number,
-  order_id: string | undefined,
+  order_id?: string,
 ): ListedRecord {
   return {
     id: String(id),
@@ -84,7 +86,7 @@ async function listPayments(api: OdooApi, query: ListingQuery): Promise<ListedRe
     ["memo", "in", orders.map(({ number }) => number)],
     ...orders.map(({ number }): Domain[number] => ["memo", "=like", `${literal(number)} - %`]),
   ]
-  const direction = query.entity === "payment" ? "inbound" : "outbound"
+  const direction = query.entity === "payment" ? DIRECTIONS.payment : DIRECTIONS.refund
   const recent: Domain = [
     ["payment_type", "=", direction],
     ["date", ">=", query.since],

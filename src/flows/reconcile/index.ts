@@ -1,6 +1,6 @@
 import type { MedusaContainer } from "@medusajs/framework/types"
 import { invalid } from "../../modules/queue/validate"
-import type { Period, ReconcileBody, Reconciliation, Total } from "../../types/reports"
+import type { Period, ReconcileBody, Reconciliation } from "../../types/reports"
 import { findReport, type ReportQuery, saveFindings } from "../reports/findings"
 import { countOrders, type OrderPlace, type OrderSet } from "../../medusa/read/periods"
 import { nextOrders } from "../reports/orders"
@@ -14,14 +14,16 @@ import { Totals } from "./totals"
 
 export const RECONCILE = "reconcile.period"
 export const RECONCILE_NIGHTLY = "reconcile.recent"
+/** Going live starts it, and `flows/restore` does its work. */
+export const RECONCILE_RESTORE = "reconcile.restore"
 
 const PAGE_SIZE = 100
 
-interface Cursor {
+export type ReconciliationSummary = Pick<Reconciliation, "totals" | "compared_with">
+
+interface Cursor extends ReconciliationSummary {
   set: OrderSet
   after: OrderPlace | null
-  totals: Total[]
-  compared_with: Reconciliation["compared_with"]
 }
 
 export const reconciliation: Omit<TaskKind<Period, Cursor>, "name" | "label"> = {
@@ -76,14 +78,17 @@ export async function findReconciliation(
   container: MedusaContainer,
   query: ReportQuery,
 ): Promise<Reconciliation | null> {
-  const report = await findReport<Cursor>(container, [RECONCILE, RECONCILE_NIGHTLY], query)
+  const kinds = [RECONCILE, RECONCILE_NIGHTLY, RECONCILE_RESTORE]
+  const report = await findReport<Cursor>(container, kinds, query)
   if (!report) return null
   const { totals, compared_with } = report.task.cursor as Cursor
   const agrees = report.reasons.every(({ outcome }) => outcome === "skipped")
+  // The ledger was restored with the store, so it cannot say what was lost.
+  const isBlind = report.task.kind === RECONCILE_RESTORE && compared_with === "ledger"
   return {
     ...report,
     compared_with,
-    agrees: report.task.state === "completed" ? agrees : null,
+    agrees: report.task.state === "completed" && !isBlind ? agrees : null,
     totals,
   }
 }

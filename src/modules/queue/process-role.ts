@@ -14,7 +14,7 @@ export function processRole(workerMode: ConfigModule["projectConfig"]["workerMod
   return isServing() && workerMode !== "server" ? "worker" : "host"
 }
 
-function isCommand(): boolean {
+export function isCommand(): boolean {
   return process.title === "queue-hub" || ONE_OFF_COMMAND.test(process.argv[2] ?? "")
 }
 

@@ -25,7 +25,9 @@ import { QueueHubJob } from "./models/job"
 import { QueueHubQueue } from "./models/queue"
 import { QueueHubRun } from "./models/run"
 import { Operations } from "./operations"
+import { addressOf } from "./operations/address"
 import { siteOf } from "./operations/home"
+import { Admission } from "./operations/newcomers"
 import { optionsSchema, type QueueOptions } from "./options"
 import { isServing, processRole, type ProcessRole } from "./process-role"
 import { registry, typePriority } from "./registry"
@@ -98,7 +100,8 @@ export class QueueModuleService extends MedusaService({
     this.engine = {
       db: new Database(connection, POOL_SIZE),
       defaults: overlaySettings(DEFAULT_SETTINGS, settings),
-      site: siteOf(dependencies.configModule),
+      site: { ...siteOf(dependencies.configModule), address: addressOf(connection) },
+      admission: new Admission(),
       container,
       logger: dependencies.logger,
       emit: async (name, data) => dependencies[Modules.EVENT_BUS]?.emit({ name, data }),

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict"
+import type { CreatedRecord } from "../../connectors/created"
 import type { ListedEntity, ListedRecord, ListingQuery } from "../../connectors/listing"
 import { assertFails, type Bench, type PlacedOrder, writeOf } from "./bench"
 import type { Case } from "./types"
@@ -17,7 +18,10 @@ async function list(
   return remote.list!({ entity, ids: [], orders, since: day(-400), ...query })
 }
 
-function assertListed(listed: ListedRecord[], expected: [id: string, total: string][]): void {
+function assertListed(
+  listed: Pick<ListedRecord, "id" | "total">[],
+  expected: [id: string, total: string][],
+): void {
   const spell = (pairs: string[][]): string =>
     pairs
       .map(([id, total]) => `${id} for ${Number(total)}`)
@@ -83,6 +87,39 @@ export const listingCases: Case[] = [
         assertListed(byId, [[record.id, amount]])
       }
       assert.equal((await list(bench, "payment", order)).length, 1)
+    },
+  },
+  {
+    name: "lists what it has created since a time, with the external id and the order's number",
+    applies: (remote) => remote.orders && remote.created,
+    async run(bench) {
+      const { remote, samples } = bench
+      const { document, record, books } = await bench.placeOrder()
+      const saved: [ListedEntity, string, string, string][] = [
+        ["order", record.id, document.external_id, document.total],
+      ]
+      for (const [entity, kind, amount] of [
+        ["payment", "payments", document.total],
+        ["refund", "refunds", "4.59"],
+      ] as const) {
+        const cash = samples.cash(document, amount)
+        const made = await remote[kind]?.save({ ...writeOf(cash), books })
+        if (!made) break
+        books[kind].push(made)
+        saved.push([entity, made.id, cash.external_id, amount])
+      }
+      for (const [entity, id, external_id, total] of saved) {
+        const createdSince = async (minutes: number): Promise<CreatedRecord[]> => {
+          const since = new Date(Date.now() + minutes * 60_000)
+          const pages = []
+          for await (const page of remote.created!({ entity, since })) pages.push(page)
+          return pages.flat().filter((one) => one.external_id === external_id)
+        }
+        const listed = await createdSince(-10)
+        assertListed(listed, [[id, total]])
+        assert.equal(listed[0].reference, document.reference)
+        assertListed(await createdSince(10), [])
+      }
     },
   },
   {

@@ -6,13 +6,15 @@ import { useText } from "../../hooks/use-text"
 import { api } from "../../lib/api"
 import { ActionButton } from "../common/action-button"
 import { Dialog } from "../common/dialog"
+import { RestoreBanner } from "./restore-banner"
 
-/** Heads every page while the store may be a copy. */
+/** Heads every page while the store may be a copy, and then gives way to the search for lost records. */
 export function SilentBanner(): ReactNode {
   const t = useText()
   const [asking, setAsking] = useState(false)
-  const silence = useHubQuery<LiveResponse>("/live", undefined, { refresh: 15_000 }).data?.silence
-  if (!silence) return null
+  const live = useHubQuery<LiveResponse>("/live", undefined, { refresh: 15_000 }).data
+  if (!live?.silence) return <RestoreBanner checks={live?.checks ?? []} />
+  const { silence } = live
   const declare = async (): Promise<string> => {
     await api.post("/live", { confirm: true })
     return t("silent.declared")
@@ -21,9 +23,9 @@ export function SilentBanner(): ReactNode {
     <Alert role="alert" variant="warning" className="bg-ui-bg-base wrap-anywhere">
       <p className="txt-compact-medium-plus">{t("silent.title")}</p>
       <p className="text-ui-fg-subtle">
-        {silence.cause === "environment"
-          ? t("silent.environment")
-          : t(`silent.${silence.cause}`, { live: silence.live, here: silence.here })}
+        {"live" in silence
+          ? t(`silent.${silence.cause}`, { live: silence.live, here: silence.here })
+          : t(`silent.${silence.cause}`)}
       </p>
       {silence.cause !== "environment" && (
         <ActionButton className="mt-3" onClick={() => setAsking(true)}>

@@ -67,6 +67,28 @@ function Totals({ report, name }: { report: Reconciliation; name: string }): Rea
   )
 }
 
+/** The head of the report that going live starts. It compares no totals. */
+function RestoreResult({ report, name }: { report: Reconciliation; name: string }): ReactNode {
+  const t = useText()
+  const format = useFormat()
+  const { task, agrees, compared_with } = report
+  const values = { name, count: task.counts.different, since: format.time(task.params.since) }
+  return (
+    <Section title={t("restore.report")}>
+      <TaskProgress task={task} />
+      <div className="px-6 py-4 empty:hidden">
+        {compared_with === "ledger" && <Alert>{t("restore.cannot_ask", values)}</Alert>}
+        {agrees && <Alert variant="success">{t("restore.completed", values)}</Alert>}
+        {agrees === false && (
+          <Alert variant="error">
+            {t("restore.lost", values)} {t("restore.advice", values)}
+          </Alert>
+        )}
+      </div>
+    </Section>
+  )
+}
+
 export function ReconciliationView({ connection }: { connection: AdminConnection }): ReactNode {
   const t = useText()
   const { id, name } = connection
@@ -85,7 +107,11 @@ export function ReconciliationView({ connection }: { connection: AdminConnection
         {({ reconciliation: report, ...page }) =>
           report && (
             <>
-              <Totals report={report} name={name} />
+              {report.task.kind === "reconcile.restore" ? (
+                <RestoreResult report={report} name={name} />
+              ) : (
+                <Totals report={report} name={name} />
+              )}
               <Findings name="reconciliation" connection={connection} report={report} page={page} />
             </>
           )

@@ -2,13 +2,20 @@ import type { ConfigModule } from "@medusajs/framework/types"
 import { MedusaError, Modules } from "@medusajs/framework/utils"
 import type { Silence } from "../../../types/operations"
 import type { Engine } from "../engine"
-import { isServing } from "../process-role"
+import { isCommand, isServing } from "../process-role"
 import { NOTIFY_CHANNEL, SETTINGS_CHANGED } from "../sql/shared"
+import { admitNewcomers, HAS_NEWCOMERS } from "./newcomers"
 
 /** Where the live store runs. Workers often have no URL, or not the server's, so theirs is kept apart. */
 export interface Home {
   cluster: string | null
   database: string
+  /** Changes when the database is dropped and created again. */
+  database_oid?: string
+  /** That of the table which holds the home. It changes when a dump is restored over the tables. */
+  table_oid?: string
+  /** Each `host:port` by which the live store reaches its database. */
+  addresses?: string[]
   url?: string
   worker_url?: string
 }
@@ -16,6 +23,8 @@ export interface Home {
 /** What this process's configuration says about the store. */
 export interface Site {
   url: string | null
+  /** The `host:port` of its database. */
+  address?: string
   admin_path: string
   /** The field of `Home` with which this process's URL is compared. */
   slot: "url" | "worker_url"
@@ -24,14 +33,27 @@ export interface Site {
 }
 
 /** The database that this process is connected to, and the home that is stored in it. */
-export interface DatabaseLocation extends Pick<Home, "cluster" | "database"> {
+export interface DatabaseLocation extends Pick<
+  Home,
+  "cluster" | "database" | "database_oid" | "table_oid"
+> {
   home: Home | null
+  has_newcomers?: boolean
 }
 
-const HERE = "jsonb_build_object('cluster', queue_hub_cluster(), 'database', current_database())"
+const READ_ONLY_TRANSACTION = "25006"
+
+// A physical copy, a failover and VACUUM FULL all keep these ids.
+const OBJECT_IDS = `jsonb_build_object(
+  'database_oid', (select oid from pg_database where datname = current_database()),
+  'table_oid', 'queue_hub_fact'::regclass::oid)`
+
+const HERE = `jsonb_build_object('cluster', queue_hub_cluster(), 'database', current_database())
+  || ${OBJECT_IDS}`
 
 export const DATABASE_LOCATION = `${HERE}
-  || jsonb_build_object('home', (select value from queue_hub_fact where name = 'home'))`
+  || jsonb_build_object('home', (select value from queue_hub_fact where name = 'home'),
+    'has_newcomers', ${HAS_NEWCOMERS})`
 
 export function siteOf({
   admin,
@@ -52,11 +74,22 @@ export function siteOf({
   }
 }
 
+const isSilencedByEnvironment = (): boolean =>
+  /^\s*(1|true|yes|on)\s*$/i.test(process.env.QUEUE_HUB_SILENT ?? "")
+
+const differ = (live?: string | null, found?: string | null): boolean =>
+  !!live && !!found && live !== found
+
+function wasRestored(home: Home, here: Omit<DatabaseLocation, "home">): boolean {
+  // Medusa's test runner creates the database anew from a template between tests.
+  const isRecreated =
+    process.env.NODE_ENV !== "test" && differ(home.database_oid, here.database_oid)
+  return isRecreated || differ(home.table_oid, here.table_oid)
+}
+
 /** Why this process must run nothing, if it seems to be a copy. A value that either side lacks is not compared. */
 export function silenceOf(site: Site, { home, ...here }: DatabaseLocation): Silence | null {
-  if (/^\s*(1|true|yes|on)\s*$/i.test(process.env.QUEUE_HUB_SILENT ?? "")) {
-    return { cause: "environment" }
-  }
+  if (isSilencedByEnvironment()) return { cause: "environment" }
   if (!home) return null
   const pairs = [
     ["database", home.database, here.database],
@@ -68,21 +101,71 @@ export function silenceOf(site: Site, { home, ...here }: DatabaseLocation): Sile
     ],
   ] as const
   for (const [cause, live, found] of pairs) {
-    if (live && found && live !== found) return { cause, live, here: found }
+    if (differ(live, found)) return { cause, live: live!, here: found! }
   }
+  if (wasRestored(home, here)) return { cause: "restored" }
+  if (site.address && home.addresses && !home.addresses.includes(site.address))
+    return { cause: "address", live: home.addresses.join(", "), here: site.address }
   return null
 }
 
-/** A command may be run from a laptop, whose URL says nothing about the store's. */
-const ownUrl = ({ slot, url }: Site): string =>
-  JSON.stringify(url && isServing() ? { [slot]: url } : {})
+/**
+ * `silenceOf`, once a process at a new address has asked to be admitted. A live process admits
+ * those that have asked, and adds what the home lacks.
+ */
+export async function checkHome(
+  engine: Engine,
+  location: DatabaseLocation,
+): Promise<Silence | null> {
+  const { db, site, admission } = engine
+  const silence = silenceOf(site, location)
+  try {
+    if (silence?.cause === "address" && (await admission.isGranted(db))) {
+      await rememberAddress(engine)
+      return null
+    }
+    if (!silence && location.home) await completeHome(engine, location.home)
+    if (!silence && location.has_newcomers) await admitNewcomers(db)
+  } catch (error) {
+    // A replica can still be asked for the hub's state.
+    if ((error as { code?: string }).code !== READ_ONLY_TRANSACTION) throw error
+  }
+  return silence
+}
+
+/** A command may be run from a laptop, whose URL and tunnel say nothing about the store's. */
+const ownUrl = ({ slot, url }: Site): Partial<Home> => (url && isServing() ? { [slot]: url } : {})
+const ownAddress = ({ address }: Site): Partial<Home> =>
+  address && !isCommand() ? { addresses: [address] } : {}
+const ownPlace = (site: Site): Partial<Home> => ({ ...ownUrl(site), ...ownAddress(site) })
 
 /** Stores this place as the home if there is none: a database is live where it is first used. */
 export async function recordHomeIfMissing({ db, site }: Engine): Promise<void> {
+  // Naming the key makes this fail in the middle of a restore, which adds keys after the rows.
   await db.query(
     `insert into queue_hub_fact select 'home', ${HERE} || $1, queue_hub_now()
-     where not exists (select from queue_hub_fact where name = 'home') on conflict do nothing`,
-    [ownUrl(site)],
+     where not exists (select from queue_hub_fact where name = 'home') on conflict (name) do nothing`,
+    [ownPlace(site)],
+  )
+}
+
+/** A home that a command stored has no address, and one that 0.1.0 stored has no ids either. */
+async function completeHome({ db, site }: Engine, home: Home): Promise<void> {
+  const own = ownAddress(site)
+  if (home.table_oid && (home.addresses || !own.addresses)) return
+  await db.query(
+    `update queue_hub_fact set value = ${OBJECT_IDS} || $1 || value where name = 'home'`,
+    [own],
+  )
+}
+
+async function rememberAddress({ db, site }: Engine): Promise<void> {
+  const { addresses } = ownAddress(site)
+  if (!addresses) return
+  await db.query(
+    `update queue_hub_fact set value = jsonb_set(value, '{addresses}', (value -> 'addresses') || $1)
+     where name = 'home' and not value -> 'addresses' @> $1`,
+    [JSON.stringify(addresses)],
   )
 }
 
@@ -95,18 +178,22 @@ export async function rememberUrl({ db, site }: Engine): Promise<void> {
   )
 }
 
-/** Replaces the home with this place. The other processes then add their URLs again. */
-export async function declareLive({ db, site }: Engine, silence: Silence | null): Promise<void> {
-  if (silence?.cause === "environment") {
+/** Replaces the home with this place. The other processes then add their URLs and addresses again. */
+export async function declareLive(
+  { db, site }: Engine,
+  prepare?: () => Promise<void>,
+): Promise<void> {
+  if (isSilencedByEnvironment()) {
     throw new MedusaError(
       MedusaError.Types.NOT_ALLOWED,
       "QUEUE_HUB_SILENT is set. Remove it from the store's environment and restart.",
     )
   }
+  await prepare?.()
   await db.query(
     `insert into queue_hub_fact values ('home', ${HERE} || $1, queue_hub_now())
      on conflict (name) do update set value = excluded.value, noted_at = excluded.noted_at
      returning pg_notify('${NOTIFY_CHANNEL}', '${SETTINGS_CHANGED}')`,
-    [ownUrl(site)],
+    [ownPlace(site)],
   )
 }

@@ -109,8 +109,9 @@ export class Operations {
     return (await readState(this.engine)).silence
   }
 
-  async declareLive(actor: string): Promise<void> {
-    await declareLive(this.engine, await this.silence())
+  /** `prepare` runs first, while the store is still silent, unless the declaration is refused. */
+  async declareLive(actor: string, prepare?: () => Promise<void>): Promise<void> {
+    await declareLive(this.engine, prepare)
     this.engine.logger.warn(`Queue Hub: ${actor} declared this the live store`)
   }
 

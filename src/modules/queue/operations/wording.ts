@@ -18,12 +18,20 @@ export function age(since: string, now: string): string {
 export const sentence = (text: string): string =>
   text.trim().replace(/[.!?]?$/, (end) => end || ".")
 
-const SUBJECTS = { cluster: "PostgreSQL cluster", database: "database", url: "URL" }
+const SUBJECTS = {
+  cluster: "PostgreSQL cluster",
+  database: "database",
+  address: "database address",
+  url: "URL",
+}
 
 export function describeSilence(silence: Silence): string {
   if (silence.cause === "environment") return "No job runs, because QUEUE_HUB_SILENT is set."
-  const { cause, live, here } = silence
-  return `No job runs, because this may be a copy: the live store's ${SUBJECTS[cause]} is ${live}, and this one's is ${here}. If this is the live store, say so in the hub or run "npx queue-hub go-live".`
+  const sign =
+    silence.cause === "restored"
+      ? "its database was restored from a backup"
+      : `the live store's ${SUBJECTS[silence.cause]} is ${silence.live}, and this one's is ${silence.here}`
+  return `No job runs, because this may be a copy: ${sign}. If this is the live store, say so in the hub or run "npx queue-hub go-live".`
 }
 
 export function describeReason(reason: HealthReason, now: string): string {

@@ -1,17 +1,16 @@
 import type { Silence } from "../../../types/operations"
 import type { Engine } from "../engine"
-import { silenceOf, DATABASE_LOCATION, type DatabaseLocation } from "../operations/home"
+import { checkHome, DATABASE_LOCATION, type DatabaseLocation } from "../operations/home"
 import { registry, typePriority } from "../registry"
 import { overlaySettings, settingsChangesSchema, type Settings } from "../settings"
 import { NOTIFY_CHANNEL, SETTINGS_CHANGED } from "../sql/shared"
 import { validate } from "../validate"
 
 /** The settings in force, the time by the queue's clock, and whether this process must run nothing. */
-export async function readState({
-  db,
-  defaults,
-  site,
-}: Engine): Promise<{ settings: Settings; now: Date; silence: Silence | null }> {
+export async function readState(
+  engine: Engine,
+): Promise<{ settings: Settings; now: Date; silence: Silence | null }> {
+  const { db, defaults } = engine
   const [{ stored, now, location }] = await db.query<{
     stored: Partial<Settings> | null
     now: string
@@ -23,7 +22,7 @@ export async function readState({
   return {
     settings: overlaySettings(defaults, stored ?? {}),
     now: new Date(now),
-    silence: silenceOf(site, location),
+    silence: await checkHome(engine, location),
   }
 }
 

@@ -3,8 +3,8 @@ import { isDeepStrictEqual } from "node:util"
 import { captureError } from "../capture"
 import type { Engine } from "../engine"
 import {
+  checkHome,
   recordHomeIfMissing,
-  silenceOf,
   DATABASE_LOCATION,
   type DatabaseLocation,
 } from "../operations/home"
@@ -159,7 +159,7 @@ export class Worker {
   }
 
   private async takePulse(): Promise<Pulse> {
-    const { db, defaults, site } = this.engine
+    const { db, defaults } = this.engine
 
     const [{ pulse, location }] = await db.query<{ pulse: Pulse; location: DatabaseLocation }>(
       `select queue_hub_pulse($1, $2, $3, $4) as pulse, ${DATABASE_LOCATION} as location`,
@@ -172,7 +172,7 @@ export class Worker {
     )
     this.settings = overlaySettings(defaults, pulse.settings)
     this.clockOffsetMs = Date.parse(pulse.now) - Date.now()
-    this.silenced = silenceOf(site, location) !== null
+    this.silenced = (await checkHome(this.engine, location)) !== null
     for (const request of this.loop.requests) request.silenced = this.silenced
     if (!location.home) await recordHomeIfMissing(this.engine)
     return pulse

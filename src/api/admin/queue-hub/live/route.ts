@@ -1,5 +1,6 @@
 import type { AuthenticatedMedusaRequest, MedusaResponse } from "@medusajs/framework/http"
 import { z } from "@medusajs/framework/zod"
+import { goLive, listRestoreChecks } from "../../../../flows/restore"
 import { queueService } from "../../../../modules/queue"
 import type { LiveResponse } from "../../../../types/operations"
 import { actorOf } from "../actor"
@@ -13,7 +14,10 @@ export async function GET(
   req: AuthenticatedMedusaRequest,
   res: MedusaResponse<LiveResponse>,
 ): Promise<void> {
-  res.json({ silence: await queueService(req.scope).operations.silence() })
+  res.json({
+    silence: await queueService(req.scope).operations.silence(),
+    checks: await listRestoreChecks(req.scope),
+  })
 }
 
 export async function POST(
@@ -21,6 +25,6 @@ export async function POST(
   res: MedusaResponse<LiveResponse>,
 ): Promise<void> {
   parseBody(req, DeclareLive)
-  await queueService(req.scope).operations.declareLive(await actorOf(req))
+  await goLive(req.scope, await actorOf(req))
   await GET(req, res)
 }

@@ -1,0 +1,102 @@
+import { capturePayment } from "../../../demo/checkout"
+import type { Stage } from "../support/stage"
+
+export function describeRestore(stage: Stage) {
+  /** Returns what takes every table and the order numbers back to now, and leaves the store silent. */
+  async function backUp() {
+    await stage.heard()
+    const tables = await stage.sql(
+      `select table_name as name, string_agg(quote_ident(column_name), ', ') as columns
+      from information_schema.columns join information_schema.tables using (table_schema, table_name)
+      where table_schema = 'public' and table_type = 'BASE TABLE' and is_generated = 'NEVER' group by 1`,
+    )
+    const forEach = (statement) => tables.map(statement).join(";")
+    await stage.sql(
+      `create schema backup; ${forEach(({ name }) => `create table backup."${name}" as table "${name}"`)}`,
+    )
+    return async () => {
+      await stage.heard()
+      await stage.sql(
+        `set local session_replication_role = replica;
+        ${forEach(({ name }) => `delete from "${name}"`)};
+        ${forEach(({ name, columns }) => `insert into "${name}" (${columns}) overriding system value select ${columns} from backup."${name}"`)};
+        select setval('order_display_id_seq', max(display_id)) from "order";
+        update queue_hub_fact set value = value || '{"table_oid": "1"}' where name = 'home'`,
+      )
+    }
+  }
+
+  const goLive = () => stage.post("/live", { confirm: true })
+  const reportOf = ({ connection_id, task_id }) =>
+    stage.get(`/connections/${connection_id}/reconciliation`, { task_id })
+  const linesOf = ({ findings }) =>
+    findings.map(({ entity, reference, order_id }) => [entity, +reference, order_id])
+
+  describe("going live after a restore", () => {
+    it("lists the orders and payments that only the ERP has, and reuses no order number", async () => {
+      const { erp } = await stage.connectErp()
+      await stage.connectWebhook()
+      const old = await stage.place()
+      await stage.drain()
+      await stage.age(60 * 24 * 30)
+      const waiting = await stage.placePaid()
+      const restore = await backUp()
+      await capturePayment(stage.admin, old.id)
+      const lost = await stage.placePaid()
+      await stage.drain()
+      await restore()
+      expect(await stage.get("/live")).toEqual({ silence: { cause: "restored" }, checks: [] })
+
+      const { silence, checks } = await goLive()
+      expect(silence).toBeNull()
+      expect((await stage.place()).display_id).toBe(lost.display_id + 1)
+      await stage.drain()
+
+      const [books, hook] = ["Books", "Hook"].map((name) => checks.find((one) => one.name === name))
+      const report = await reportOf(books)
+      expect(linesOf(report).sort()).toEqual([
+        ["order", lost.display_id, null],
+        ["payment", old.display_id, old.id],
+        ["payment", lost.display_id, null],
+      ])
+      expect(report.reconciliation.agrees).toBe(false)
+      expect(erp.of("payment", waiting.id)).toHaveLength(1)
+      expect((await reportOf(hook)).reconciliation.agrees).toBeNull()
+      expect((await stage.get("/live")).checks).toEqual(
+        expect.arrayContaining([
+          { ...books, state: "completed", lost: 3 },
+          { ...hook, state: "cannot_ask" },
+        ]),
+      )
+    })
+
+    it("goes on while the ERP refuses, and later names a number that was given out again", async () => {
+      const { erp, connection } = await stage.connectErp()
+      await stage.place()
+      await stage.drain()
+      const restore = await backUp()
+      const [first, second] = [await stage.placePaid(), await stage.place()]
+      await stage.drain()
+      await restore()
+      expect((await stage.place()).display_id).toBe(first.display_id)
+
+      const { key } = erp
+      erp.key = "another key"
+      await goLive()
+      const { silence, checks } = await goLive()
+      expect([silence, checks]).toMatchObject([null, [{ connection_id: connection.id }]])
+      erp.key = key
+      await stage.drain()
+
+      const report = await reportOf(checks[0])
+      expect(linesOf(report).sort()).toEqual([
+        ["order", first.display_id, null],
+        ["order", second.display_id, null],
+        ["payment", first.display_id, null],
+      ])
+      const reused = report.findings.filter(({ reason }) => reason.includes("to another order"))
+      expect(linesOf({ findings: reused })).toEqual([["order", first.display_id, null]])
+      expect((await stage.place()).display_id).toBe(second.display_id + 1)
+    })
+  })
+}

@@ -1,0 +1,94 @@
+import type { MedusaContainer } from "@medusajs/framework/types"
+import { DAY_MS } from "../../connectors/dates"
+import { LISTED_ENTITIES } from "../../connectors/listing"
+import { captureError, queueService } from "../../modules/queue"
+import { syncService } from "../../modules/sync"
+import type { RestoreCheck } from "../../types/operations"
+import type { Period } from "../../types/reports"
+import { cancelTask, listTasks, startTask } from "../batches"
+import { openSession, openSessions, type Session } from "../connections/session"
+import { RECONCILE_RESTORE } from "../reconcile"
+import { periodOf } from "../reports/period"
+import type { CheckCursor } from "./check"
+import { findLost, retireNumbers } from "./lost"
+
+export { restoreCheck } from "./check"
+
+/** For a remote whose clock is behind the store's. Looking too far back lists nothing wrongly. */
+const CLOCK_MARGIN_MS = 3_600_000
+/** How long going live waits for a remote. */
+const PATIENCE_MS = 20_000
+const SHOWN_FOR_DAYS = 14
+
+/** Only jobs set `synced_at`, so it stands still while the store is silent and takes new orders. */
+async function lastSyncOf({ sync, connection }: Session): Promise<Date> {
+  const [{ at }] = await sync.db.query<{ at: Date | null }>(
+    "select max(synced_at) as at from queue_hub_record where connection_id = ?",
+    [connection.id],
+  )
+  return at ?? connection.created_at
+}
+
+/** Returns the time from which it looks. It takes the place of one that has not finished. */
+async function startCheck(session: Session, actor: string): Promise<Date> {
+  const { container, connection, remote } = session
+  const filter = { connection_id: connection.id, kind: RECONCILE_RESTORE }
+  const [unfinished] = (await listTasks<Period>(container, { ...filter, unfinished: true })).tasks
+  if (unfinished) await cancelTask(container, unfinished.id, actor)
+  const now = Date.now()
+  const lastSync = Math.min(now, +(await lastSyncOf(session))) - CLOCK_MARGIN_MS
+  const since = new Date(Math.min(lastSync, unfinished ? Date.parse(unfinished.params.since) : now))
+  const compared_with = remote.created ? "remote" : "ledger"
+  await startTask(container, {
+    ...filter,
+    params: await periodOf(container, since.toISOString(), new Date(now).toISOString()),
+    cursor: { totals: [], compared_with, reused: [] } satisfies CheckCursor,
+    total: LISTED_ENTITIES.length,
+    actor,
+    bulk: false,
+  })
+  return since
+}
+
+/** A remote that does not answer must not keep the store silent: its check does this again. */
+async function retireNumbersNow({ container, connection }: Session, since: Date): Promise<void> {
+  try {
+    const session = openSession(container, connection, { signal: AbortSignal.timeout(PATIENCE_MS) })
+    await retireNumbers(session, await findLost(session, "order", since))
+  } catch (error) {
+    const { message } = captureError(error).failure
+    const warning = `Queue Hub will ask "${connection.name}" for its order numbers again: ${message}`
+    container.resolve("logger").warn(warning)
+  }
+}
+
+/** Declares this the live store, which may have been restored, and looks for what it has lost. */
+export function goLive(container: MedusaContainer, actor: string): Promise<void> {
+  return queueService(container).operations.declareLive(actor, async () => {
+    const sessions = (await openSessions(container)).filter(({ remote }) => remote.orders)
+    await Promise.all(
+      sessions.map(async (session) => retireNumbersNow(session, await startCheck(session, actor))),
+    )
+  })
+}
+
+/** Each connection's latest check, if the store went live lately. */
+export async function listRestoreChecks(container: MedusaContainer): Promise<RestoreCheck[]> {
+  const { tasks } = await listTasks<Period, CheckCursor>(container, { kind: RECONCILE_RESTORE })
+  const recent = tasks.filter(
+    ({ created_at }) => Date.parse(created_at) > Date.now() - SHOWN_FOR_DAYS * DAY_MS,
+  )
+  if (!recent.length) return []
+  return (await syncService(container).allConnections()).flatMap(({ id, name }) => {
+    const task = recent.find(({ connection_id }) => connection_id === id)
+    if (!task || task.state === "cancelled") return []
+    return {
+      connection_id: id,
+      name,
+      task_id: task.id,
+      since: task.params.since,
+      state: task.cursor?.compared_with === "ledger" ? "cannot_ask" : task.state,
+      lost: task.counts.different ?? 0,
+    }
+  })
+}
