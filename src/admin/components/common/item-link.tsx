@@ -8,7 +8,7 @@ interface Props {
   type: string
   id: string
   reference: string | null
-  /** The order to which a payment, refund or shipment belongs. */
+  /** The order to which a payment, refund or shipment belongs. Empty if the store has lost it. */
   orderId?: unknown
 }
 
@@ -18,7 +18,8 @@ export function ItemLink({ type, id, reference, orderId }: Props): ReactNode {
   const kind = useItemName()(type)
   const order = type !== "order" && typeof orderId === "string" && orderId
   const page = order ? links.item("order", order) : links.item(type, id)
-  const wording = order || type === "import" ? "ofOrder" : type === "order" ? "order" : "other"
+  const wording =
+    order !== false || type === "import" ? "ofOrder" : type === "order" ? "order" : "other"
   const name = reference
     ? t(`itemNames.${wording}`, { kind, reference })
     : t("itemNames.other", { kind, reference: id })

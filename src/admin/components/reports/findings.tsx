@@ -44,7 +44,12 @@ export function Findings({ name, connection, report: { task, reasons }, page }: 
       header: t("reports.record"),
       cell: ({ entity, order_id, reference, date }) => (
         <>
-          <ItemLink type={entity} id={order_id ?? ""} reference={reference} orderId={order_id} />
+          <ItemLink
+            type={entity}
+            id={order_id ?? ""}
+            reference={reference}
+            orderId={order_id ?? ""}
+          />
           <div className="text-ui-fg-subtle">
             {format.date(date, { dateStyle: "medium", timeZone: "UTC" })}
           </div>
