@@ -2,18 +2,23 @@ import { once } from "node:events"
 import { type AddressInfo, connect, createServer, type Socket } from "node:net"
 
 export interface TcpProxy {
-  port: number
+  /** The database's URL, by way of the proxy. */
+  url: string
   /**
    * Asked of whatever a client sends. If it says yes, that connection goes silent for good: it is
    * never closed, and nothing more passes either way.
    */
   swallows(sent: Buffer): boolean
   swallowed: number
+  /** Hangs up, and leads to another database from now on, as a host's endpoint does in a failover. */
+  switchTo(databaseUrl: string): void
   close(): void
 }
 
-/** Passes connections on to a port on loopback, until its `swallows` is replaced. */
-export async function startTcpProxy(target: number): Promise<TcpProxy> {
+/** Passes connections on to a database on loopback, until its `swallows` is replaced. */
+export async function startTcpProxy(databaseUrl: string): Promise<TcpProxy> {
+  const url = new URL(databaseUrl)
+  let target = Number(url.port)
   const sockets = new Set<Socket>()
   const server = createServer({ noDelay: true }, (client) => {
     const upstream = connect({ port: target, host: "127.0.0.1", noDelay: true })
@@ -39,13 +44,20 @@ export async function startTcpProxy(target: number): Promise<TcpProxy> {
   })
   await once(server.listen(0, "127.0.0.1"), "listening")
 
+  url.port = String((server.address() as AddressInfo).port)
+  const hangUp = (): void => sockets.forEach((socket) => socket.destroy())
+
   const proxy: TcpProxy = {
-    port: (server.address() as AddressInfo).port,
+    url: url.href,
     swallows: () => false,
     swallowed: 0,
+    switchTo(otherUrl) {
+      target = Number(new URL(otherUrl).port)
+      hangUp()
+    },
     close() {
       server.close()
-      for (const socket of sockets) socket.destroy()
+      hangUp()
     },
   }
   return proxy

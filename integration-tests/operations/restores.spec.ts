@@ -8,7 +8,7 @@ import { startPostgres, startTemporaryPostgres, unprivileged } from "../../scrip
 import { registerJobType } from "../../src"
 import { sql } from "../support/database"
 import { startPgBouncer } from "../support/pgbouncer"
-import { startTcpProxy } from "../support/tcp-proxy"
+import { startTcpProxy } from "../../scripts/tcp-proxy"
 import { until } from "../support/until"
 
 const shell = promisify(exec)

@@ -34,9 +34,8 @@ beforeAll(async () => {
     grant all on all tables in schema public to ${role};
     grant all on all sequences in schema public to ${role}`,
   )
-  const url = new URL(ownerUrl)
-  proxy = await startTcpProxy(Number(url.port))
-  Object.assign(url, { username: role, password: role, port: proxy.port })
+  proxy = await startTcpProxy(ownerUrl)
+  const url = Object.assign(new URL(proxy.url), { username: role, password: role })
   store = await startStore({ database_url: url.href })
   receiver = await startReceiver()
   shop = await seedShop(store.admin)

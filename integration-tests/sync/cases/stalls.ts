@@ -136,7 +136,7 @@ export function describeStalls(stage: Stage) {
       await stage.advance(60)
       sweeps.push(drainJobs(stage.container, { type: "sync.sweep" }))
       await until(async () => {
-        await stage.drain()
+        await drainJobs(stage.container, { queue: other.connection.queue })
         const { fulfillments } = await stage.merchant.read(shipped.id)
         return other.erp.order(missed.id) && fulfillments.length
       })

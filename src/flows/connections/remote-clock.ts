@@ -13,6 +13,7 @@ export class RemoteClock {
       return response
     }
     return {
+      ...http,
       send: (request) => http.send(request).then(note),
       request: (request) => http.request(request).then(note),
     }
