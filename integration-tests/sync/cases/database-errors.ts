@@ -45,7 +45,7 @@ export function describeDatabaseErrors(stage: Stage) {
       () => knex().raw("select ?::text, 'a - b'::int", [PERSON]),
       'invalid input syntax for type integer: "a - b"',
     ],
-    "a lost connection": [cutOff(), "Connection terminated unexpectedly"],
+    "a lost connection": [cutOff(), "Connection terminated unexpectedly", "network"],
     "a silent connection": [cutOff(new JobError("timeout", silent)), silent, "timeout"],
   }
 

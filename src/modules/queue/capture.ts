@@ -1,5 +1,5 @@
 import { configure } from "safe-stable-stringify"
-import { withoutStatementsOf } from "./failed-statement"
+import { isLostConnection, withoutStatementsOf } from "./failed-statement"
 import { ERROR_KINDS, JobError } from "./job-error"
 import type { Failure } from "./types"
 
@@ -87,9 +87,10 @@ export function captureError(thrown: unknown): CapturedError {
     const stack = causes
       .filter((part) => typeof part === "string")
       .map((part) => captureText(withoutStatementsOf(thrown, part), 4000))
+    const guessed = isLostConnection(message) ? "network" : "unknown"
     return {
       failure: {
-        kind: known && ERROR_KINDS.includes(known.kind) ? known.kind : "unknown",
+        kind: known && ERROR_KINDS.includes(known.kind) ? known.kind : guessed,
         message,
         cause: captureText(
           (typeof known?.cause === "string" && known.cause.trim()) || generalise(message),

@@ -49,3 +49,12 @@ export function withoutStatementsOf(error: unknown, text: string): string {
   }
   return kept
 }
+
+/** The driver's words, which have no code. Inside a transaction, the failed rollback's take the place of the first error. */
+const LOST_CONNECTION =
+  /(?:Connection terminated unexpectedly|encountered a connection error and is not queryable)$/
+
+/** Whether a statement failed only because its connection broke, so that it may well pass at once. */
+export function isLostConnection(message: string): boolean {
+  return LOST_CONNECTION.test(message)
+}
