@@ -133,8 +133,7 @@ export function describeStalls(stage: Stage) {
 
       const missed = await stage.unheard(stage.place)
       other.erp.ship(other.erp.order(shipped.id), { BOOK: 1 })
-      await stage.advance(60)
-      sweeps.push(drainJobs(stage.container, { type: "sync.sweep" }))
+      sweeps.push(tick())
       await until(async () => {
         await drainJobs(stage.container, { queue: other.connection.queue })
         const { fulfillments } = await stage.merchant.read(shipped.id)
@@ -143,6 +142,19 @@ export function describeStalls(stage: Stage) {
       expect(stuck.erp.order(missed.id)).toBeUndefined()
       await lock.commit()
       await Promise.all(sweeps)
+    })
+
+    it("leaves a sweep that must run alone after a crash to the next minute", async () => {
+      const { sent, connection } = await stage.connectWebhook()
+      await stage.unheard(stage.place)
+      const payload = { connection_id: connection.id }
+      await enqueueJob(stage.container, { type: "sync.sweep", payload })
+      await stage.sql("update queue_hub_live_job set alone = true where type = 'sync.sweep'")
+      await drainJobs(stage.container, { type: "sync.sweep", limit: 1 })
+      expect(await stage.recordOf("order")).toBeUndefined()
+      await tick()
+      await stage.drain()
+      expect(sent("order.created")).toHaveLength(1)
     })
 
     it("catches up a part at a time, and sends a missed order before it is done", async () => {

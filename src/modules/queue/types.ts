@@ -67,6 +67,8 @@ export interface JobContext<Payload = unknown> {
   settings: Settings
   /** Whether this job runs as bulk work. */
   bulk: boolean
+  /** Whether the process runs no other job meanwhile, as this one may have crashed a worker. */
+  alone: boolean
 }
 
 export interface JobTypeDefinition<Schema extends z.ZodType = z.ZodType> {

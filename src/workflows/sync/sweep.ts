@@ -76,8 +76,11 @@ const sweepJob = registerJobType({
   max_attempts: 1,
   timeout_seconds: 3600,
   title: () => "Look for changes that no event announced",
-  handler: ({ payload, ...context }): Promise<unknown> =>
-    payload.connection_id || payload.chore ? runPart(payload, context) : handOutParts(context),
+  async handler({ payload, ...context }): Promise<unknown> {
+    if (!payload.connection_id && !payload.chore) return handOutParts(context)
+    // After a crash it would run alone, and hold up all other jobs. The next minute does the work.
+    return context.alone ? undefined : runPart(payload, context)
+  },
 })
 
 registerLoopSource({ list: listLoops })

@@ -72,6 +72,7 @@ export class Execution {
         log: this.log.writer(),
         settings,
         bulk: claimed.bulk,
+        alone: claimed.alone,
         // Node makes the signal on first use, which costs more than the rest of a short job.
         get signal() {
           return controller.signal
