@@ -70,6 +70,8 @@ const INPUTS = {
   "GET /connections/[id]/reconciliation": report,
   "POST /connections/[id]/reconciliation": period,
   "GET /connections/[id]/store-values": { kind: "sku", q: "a", limit: 1 },
+  "GET /erasures": page,
+  "GET /erasures/[id]": { format: "csv" },
   "POST /erasures": { email: "a@example.test" },
   "GET /jobs": { ...jobFilter, ...page },
   "POST /jobs/actions": { action: "priority", priority: 1, reason: "a", filter: jobFilter },

@@ -64,7 +64,7 @@ export function describeUndoing(stage: Stage) {
       "keeps an undeleted connection's queue at paused: %s",
       async (paused) => {
         await stage.post(`/queues/${before.queues[0].id}`, { paused })
-        failOnce(sync(), "deleteQueueHubConnections")
+        failOnce(sync(), "removeConnection")
         expect(await call("DELETE", path)).toMatchObject(REFUSED)
         expect(await stored()).toEqual({ ...before, queues: [{ ...before.queues[0], paused }] })
       },
