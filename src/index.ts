@@ -31,6 +31,7 @@ export { enqueueJobStep } from "./workflows/queue/enqueue-job-step"
 export type * from "./connectors/contract"
 export * from "./connectors/documents"
 export type * from "./connectors/created"
+export type * from "./connectors/holdings"
 export type * from "./connectors/listing"
 export {
   type HttpClient,

@@ -13,6 +13,7 @@ import type {
   TaxValue,
   Tracking,
 } from "./documents"
+import type { HoldingsSource } from "./holdings"
 import type { HttpClient } from "./http"
 import type { Listing } from "./listing"
 import type { OrderSource } from "./source"
@@ -92,13 +93,27 @@ export interface Remote {
 
   customers?: {
     save(write: Write<CustomerDocument>): Promise<RemoteRecord>
-    /** With this, the remote keeps customers of its own, and each order waits for its customer. */
+    /**
+     * With this, the remote keeps customers of its own, and each order waits for its customer. Of
+     * several with one email the first is taken, so put first the one that staff really use.
+     */
     find?(query: { email: string } | TypedQuery): Promise<RemoteRecord[]>
+    /**
+     * Called when a `save` has failed with the code `customer_gone`, because staff have merged,
+     * deleted or retired this customer. It gives the one who took their place, if it can tell: by the
+     * document's `external_id`, or by whose the customer's earlier `orders` now are.
+     */
+    successorOf?(query: {
+      customer: RemoteRecord
+      external_id: string
+      orders: RemoteRecord[]
+    }): Promise<RemoteRecord | null>
   }
   orders?: {
     /**
      * Also cancels, when `status` is "canceled", even an order that it has yet to create.
      * `customer` is `null` if the order has none, or was linked: then leave the remote's as it is.
+     * A line that the remote lacks takes one that staff have added for the same product, if there is one.
      */
     save(write: OrderWrite): Promise<RemoteRecord>
     /** Finds an order that reached the remote by another road. */
@@ -120,6 +135,8 @@ export interface Remote {
    * note and refund; it may be repeated, and two calls for one order may overlap.
    */
   settle?(books: OrderBooks): Promise<void>
+  /** What staff have entered. Without it, a document is booked unseen and nothing is followed. */
+  holdings?: HoldingsSource
   /** Reads orders, payments and refunds. Without it, a reconciliation can only trust the ledger. */
   list?: Listing
   /** Lists what `save` has created lately. Without it, a restored store cannot see what it has lost. */
@@ -156,7 +173,15 @@ export interface Write<Sent> {
   intent: { id: string; created_at: string }
 }
 
-export type OrderWrite = Write<OrderDocument> & { customer: RemoteRecord | null }
+export interface OrderWrite extends Write<OrderDocument> {
+  customer: RemoteRecord | null
+  /**
+   * `keep`: staff have edited the lines and the merchant has accepted that, so write only the rest.
+   * `restore`: make the lines the document's again, whatever `previous` says. That takes off what
+   * staff have added, and puts back on the delivery what they have given up on.
+   */
+  staff_edits?: "keep" | "restore"
+}
 
 export interface RemoteRecord {
   id: string
@@ -169,8 +194,14 @@ export interface RemoteRecord {
   currency_code?: string
   /** From `orders.find`, if `save` made it under this id: it is then saved again, not linked. */
   external_id?: string
-  /** From `orders.find`: it is cancelled, closed or only a quotation, so nobody will ship it. */
+  /** From a `find`: it is cancelled, void, closed or only a draft, so it counts for nothing. */
   inactive?: boolean
+  /** From `orders.find`, to tell the store's order from another channel's with the same number. It is not stored. */
+  placed?: {
+    /** When it was entered in the remote, as an ISO 8601 instant. */
+    at: string
+    customer: { id: string; name: string | null; email: string | null }
+  }
   /** An order's remote line ids, by the store's. */
   lines?: Record<string, string>
   /** Small facts that the connector wants back later. No personal data. */
@@ -192,7 +223,7 @@ export interface OfRemoteOrder {
 export interface OrderBooks extends OfRemoteOrder {
   customer: RemoteRecord | null
   payments: RemoteRecord[]
-  /** Empty if the connection leaves billing to the remote. */
+  /** Ours, and those of staff that stand for ours. Empty if the connection leaves billing to the remote. */
   invoices: RemoteRecord[]
   credits: RemoteRecord[]
   refunds: RemoteRecord[]
@@ -201,7 +232,9 @@ export interface OrderBooks extends OfRemoteOrder {
 /**
  * Posts one kind of accounting document, which never changes afterwards. All come after their
  * order; an invoice also after its shipment and the invoices before it, a credit note after its
- * invoices, and a refund after its payments and credit notes.
+ * invoices, and a refund after its payments and credit notes. The flows look in `holdings` first, and
+ * an invoice has only what staff have not invoiced. It must still deduct their prepayment invoices,
+ * and give back its totals as they are before that deduction.
  */
 export interface Bookkeeper<Sent> {
   save(write: Write<Sent> & { books: OrderBooks }): Promise<RemoteRecord>
@@ -216,6 +249,8 @@ export interface RemoteChoice {
 export interface Lookup<Value> {
   /** Each value's exact matches, in the values' order. Only a single match is ever used. */
   match(values: readonly Value[]): Promise<RemoteChoice[][]>
+  /** For ids that the merchant has mapped: the successor of each that staff have retired and replaced. */
+  successors?(ids: string[]): Promise<Map<string, string>>
   /** Up to 50 or so for a person to pick from; `text` may be empty. */
   search(text: string): Promise<RemoteChoice[]>
 }
@@ -235,7 +270,13 @@ export interface RemoteShipment {
   /** That of the document, if `save` made it: needed where `save` can fail after shipping. */
   external_id?: string
   /** `line_id` is a value of the order's `lines`; `product_id` serves for a linked order. */
-  lines: { line_id: string | null; product_id: string; quantity: number }[]
+  lines: {
+    line_id: string | null
+    product_id: string
+    /** How staff know the product, such as its SKU and name. */
+    product_label?: string
+    quantity: number
+  }[]
   tracking: Tracking[]
 }
 

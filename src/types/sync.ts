@@ -195,6 +195,25 @@ export interface RecordResponse {
   record: AdminRecord
 }
 
+/** The store beside the remote, in the words that staff use. */
+export interface Comparison {
+  /** `null` where that side has nothing. */
+  rows: { label: string; store: string | null; remote: string | null; url?: string | null }[]
+  /** Such as "The customer is owed 10.00 EUR." */
+  consequence?: string
+}
+
+/** One way to end a record's problem. Post it to `/records/:id/resolve`, with or without its `label`. */
+export type Choice =
+  /** Takes this record of the remote's as standing for the store's, whatever its total. */
+  | { action: "link"; remote_id: string; label: string }
+  /** Creates the store's document although the remote has one that might be it. */
+  | { action: "book_anyway" }
+  /** Makes the same change in the store. No money moves. */
+  | { action: "apply" }
+  /** Puts the remote's order back as the store has it. */
+  | { action: "restore" }
+
 /** What the hub can offer besides retry and skip. */
 export type Fix =
   /** Set this mapping, then retry the group. */
