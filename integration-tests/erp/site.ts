@@ -1,6 +1,7 @@
 import type { BackOffice } from "../../src/testing"
 import type { SetMappingBody } from "../../src/types/sync"
 import type { Region } from "./catalogue"
+import type { ErpStaff } from "./staff"
 
 /**
  * All that these suites know of an ERP. Before they start, it needs the catalogue's currencies and
@@ -26,6 +27,7 @@ export interface ErpSite {
   /** Switches its own kinds of fault on or off. */
   misbehave?(isOn: boolean): void
   back_office: BackOffice
+  staff: ErpStaff
   /** Creates the product if it is new, and sets what is on hand. */
   setStock(sku: string, quantity: number): Promise<unknown>
   /** Confirms an order from another sales channel. */
