@@ -16,6 +16,7 @@ import { describeSkipping } from "./cases/skipping"
 import { describeStalls } from "./cases/stalls"
 import { describeStock } from "./cases/stock"
 import { describeStockRaces } from "./cases/stock-races"
+import { describeStoreWrites } from "./cases/store-writes"
 import { describeSweep } from "./cases/sweep"
 import { describeUndoing } from "./cases/undoing"
 import { describeWebhook } from "./cases/webhook"
@@ -42,6 +43,7 @@ medusaIntegrationTestRunner({
     describeShipping(stage)
     describeStock(stage)
     describeStockRaces(stage)
+    describeStoreWrites(stage)
     describeErasure(stage)
     describeUndoing(stage)
     describeQuery(stage)

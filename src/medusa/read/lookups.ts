@@ -68,3 +68,15 @@ export function storeLookups(db: Sql): NonNullable<Remote["lookups"]> {
     },
   }
 }
+
+/** Ignores spaces around a variant's SKU, as the sync does when it sends one. An exact match wins. */
+export function findVariantsBySku(
+  db: Sql,
+  skus: string[],
+): Promise<{ sku: string; variant_id: string }[]> {
+  return db.query(
+    `select distinct on (trim(sku)) trim(sku) as sku, id as variant_id from product_variant v
+    where trim(v.sku) = any(?) and deleted_at is null order by trim(sku), v.sku = trim(v.sku) desc, id`,
+    [skus],
+  )
+}

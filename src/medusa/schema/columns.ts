@@ -52,7 +52,10 @@ const TABLES_BY_MODULE: Record<string, Record<string, Table>> = {
       timestamp: DELETED,
     },
     order_line_item_tax_line: taxLines("item_id"),
-    order_line_item_adjustment: { ...adjustments("item_id"), boolean: "is_tax_inclusive" },
+    order_line_item_adjustment: {
+      ...adjustments("id item_id description promotion_id"),
+      boolean: "is_tax_inclusive",
+    },
     order_shipping: { text: "order_id shipping_method_id", number: "version", timestamp: DELETED },
     order_shipping_method: {
       text: "id name shipping_option_id",
@@ -63,8 +66,9 @@ const TABLES_BY_MODULE: Record<string, Record<string, Table>> = {
     order_shipping_method_tax_line: taxLines("shipping_method_id"),
     order_shipping_method_adjustment: adjustments("shipping_method_id"),
     order_change: {
-      text: "id order_id",
+      text: "id order_id return_id change_type status",
       number: "version",
+      json: "metadata",
       timestamp: "confirmed_at updated_at deleted_at",
     },
     order_change_action: {
@@ -80,14 +84,30 @@ const TABLES_BY_MODULE: Record<string, Record<string, Table>> = {
       json: "raw_amount",
       timestamp: "created_at deleted_at",
     },
+    order_transaction: {
+      text: "order_id",
+      number: "version",
+      json: "raw_amount",
+      timestamp: DELETED,
+    },
+    return: { text: "id order_id status location_id", timestamp: "canceled_at deleted_at" },
+    return_item: { text: "id return_id item_id", number: "quantity", timestamp: DELETED },
   },
   [Modules.PAYMENT]: {
-    payment_collection: { text: "id", timestamp: "updated_at" },
-    payment_session: { text: "payment_collection_id status", number: "amount", timestamp: DELETED },
+    payment_collection: {
+      text: "id status",
+      json: "raw_amount",
+      timestamp: "updated_at deleted_at",
+    },
+    payment_session: {
+      text: "payment_collection_id provider_id status",
+      number: "amount",
+      timestamp: DELETED,
+    },
     payment: {
       text: "id payment_collection_id provider_id",
       json: "raw_amount",
-      timestamp: "captured_at updated_at deleted_at",
+      timestamp: "captured_at canceled_at updated_at deleted_at",
     },
     capture: { text: "id payment_id", number: "amount", json: "raw_amount", timestamp: TIMES },
     refund: {

@@ -38,14 +38,16 @@ interface InventoryInternals {
   inventoryLevelService_: { update(data: object[], context: Context): Promise<unknown> }
 }
 
-/** Waits for any write to these items' levels, and holds off others. Returns the items that have a level. */
-export async function lockLevels(store: StoreTransaction, item_ids: string[]): Promise<string[]> {
-  const levels = await store.db.query<{ inventory_item_id: string }>(
-    `select inventory_item_id from inventory_level
+/** Waits for any write to these items' levels, holds off others, and returns the levels. */
+export function lockLevels(
+  store: StoreTransaction,
+  item_ids: string[],
+): Promise<{ inventory_item_id: string; location_id: string }[]> {
+  return store.db.query(
+    `select inventory_item_id, location_id from inventory_level
     where inventory_item_id = any(?) and deleted_at is null order by id for update`,
     [item_ids],
   )
-  return levels.map(({ inventory_item_id }) => inventory_item_id)
 }
 
 /** Waits until the transactions that have read a level are over, or one of them cannot go on. */

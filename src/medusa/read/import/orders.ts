@@ -81,7 +81,7 @@ export interface StockNeed {
  */
 export async function readStockNeeds(
   db: Sql,
-  lines: UnfulfilledLine[],
+  lines: Pick<UnfulfilledLine, "id" | "quantity">[],
   preferred_location_id: string | null,
 ): Promise<StockNeed[]> {
   if (!lines.length) return []

@@ -11,6 +11,8 @@ export interface StockMoves {
   reserve: LocatedNeed[]
   /** Goods that have left the warehouse. */
   take: LocatedNeed[]
+  /** Goods that have come back. */
+  put?: LocatedNeed[]
 }
 
 /**
@@ -19,7 +21,7 @@ export interface StockMoves {
  */
 export async function moveStockAndCommit(
   store: StoreTransaction,
-  { release, reserve, take }: StockMoves,
+  { release, reserve, take, put = [] }: StockMoves,
 ): Promise<void> {
   const inventory = store.container.resolve(Modules.INVENTORY)
   const select = ["line_item_id", "inventory_item_id"]
@@ -28,16 +30,18 @@ export async function moveStockAndCommit(
         inventory.listReservationItems({ line_item_id: release }, { select }, context),
       )
     : []
-  const ids = [...new Set([...reserved, ...reserve, ...take].map((one) => one.inventory_item_id))]
+  const needs = [...reserve, ...take, ...put]
+  const ids = [...new Set([...reserved, ...needs].map((one) => one.inventory_item_id))]
   if (!ids.length) return store.commit()
 
   await store.container.resolve(Modules.LOCKING).execute(ids, async () => {
-    const stocked = new Set(await lockLevels(store, ids))
-    for (const { inventory_item_id, location_id } of [...reserve, ...take]) {
-      if (stocked.has(inventory_item_id)) continue
+    const levels = await lockLevels(store, ids)
+    for (const { inventory_item_id, location_id } of needs) {
+      const here = levels.filter((level) => level.location_id === location_id)
+      if (here.some((level) => level.inventory_item_id === inventory_item_id)) continue
       const level = { inventory_item_id, location_id }
       await store.call(inventory, (_, context) => inventory.createInventoryLevels(level, context))
-      stocked.add(inventory_item_id)
+      levels.push(level)
     }
     for (const id of new Set(reserved.flatMap(({ line_item_id }) => line_item_id ?? [])))
       await store.call(inventory, (_, context) =>
@@ -46,6 +50,10 @@ export async function moveStockAndCommit(
     for (const { inventory_item_id: item, location_id, quantity } of take)
       await store.call(inventory, (_, context) =>
         inventory.adjustInventory(item, location_id, `-${quantity}`, context),
+      )
+    for (const { inventory_item_id: item, location_id, quantity } of put)
+      await store.call(inventory, (_, context) =>
+        inventory.adjustInventory(item, location_id, quantity, context),
       )
     if (reserve.length) {
       const reservations = reserve.map((need) => ({ ...need, allow_backorder: true }))
