@@ -23,6 +23,7 @@ const LAYERS = [
   "flows/shipments",
   "flows/accounting",
   "flows/statuses",
+  "flows/following",
   "flows/changes",
   "flows/reports",
   "flows/backfill",

@@ -1,6 +1,7 @@
 import { creditEntity, invoiceEntity, paymentEntity, refundEntity } from "./accounting/entities"
 import { customerEntity } from "./customers/entity"
 import { erasureEntity } from "./erasure/entity"
+import { followedEntities } from "./following/entities"
 import { importEntity } from "./imports/entity"
 import { orderEntity } from "./orders/entity"
 import type { EntityDefinition } from "./records/entity"
@@ -21,6 +22,7 @@ export const ENTITIES: EntityDefinition[] = [
   inventoryEntity,
   statusEntity,
   remoteStatusEntity,
+  ...followedEntities,
   erasureEntity,
   importEntity,
 ]
@@ -30,4 +32,4 @@ export const ENTITY_NAMES = ENTITIES.map(({ name }) => name)
 export const SYNC_JOB_TYPES = [...new Set(ENTITIES.map(({ jobType }) => jobType))]
 
 /** The names of a connection's switches. */
-export const SYNC_KINDS = SYNC_JOB_TYPES.map(({ kind }) => kind)
+export const SYNC_KINDS = [...new Set(ENTITIES.flatMap(({ switches }) => switches))]

@@ -38,6 +38,8 @@ export interface StoreFulfillment {
   tracking: Tracking[]
   /** Set if it was made for a remote's shipment; `shipped_at`, if that left before the handover. */
   origin: { connection_id: string; remote_id: string; shipped_at?: string } | null
+  /** The connection that it was made for has been removed since. */
+  origin_removed?: boolean
   /** The connection from which its location takes its stock, unless another shop shipped it. */
   stock_owner: string | null
 }

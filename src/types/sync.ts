@@ -2,10 +2,21 @@
 import type { MappingKind, RemoteChoice } from "../connectors/contract"
 import type { StoreValue } from "../connectors/documents"
 import type { Failure } from "../modules/queue/types"
+import type { Choice, Comparison } from "../modules/sync/ledger/notes"
 import type { Entity, LedgerRecord, RecordState } from "../modules/sync/ledger/record"
 import type { Billing, Mapping, SyncKind } from "../modules/sync/types"
 
-export type { Billing, Entity, MappingKind, RecordState, RemoteChoice, StoreValue, SyncKind }
+export type {
+  Billing,
+  Choice,
+  Comparison,
+  Entity,
+  MappingKind,
+  RecordState,
+  RemoteChoice,
+  StoreValue,
+  SyncKind,
+}
 
 interface Page {
   count: number
@@ -159,6 +170,14 @@ export interface AdminRecord extends Pick<LedgerRecord, "reason" | "origin" | "l
   /** Why it failed; on a pending record, why the last attempt did. */
   error: Failure | null
   skip_reason: string | null
+  /** Both sides, where they differ. It stays after a person has accepted the difference. */
+  comparison: Comparison | null
+  /** What ends its problem, besides Retry and Set to done. */
+  choices: Choice[]
+  /** The numbers of the invoices with which the remote's staff have billed part or all of it. */
+  covered_by: string[]
+  /** Whether `POST /records/:id/unlink` would undo its link, as nothing was booked on it yet. */
+  can_unlink: boolean
   job_id: string | null
   synced_at: string | null
   updated_at: string
@@ -186,7 +205,7 @@ export interface SyncNowBody {
 export interface LinkBody {
   /** An id, or a number as the remote shows it. */
   remote_id: string
-  /** Links it though its total is not the store's. */
+  /** Links it though its total is not the store's, or it is cancelled. */
   accept_difference?: boolean
 }
 
@@ -194,25 +213,6 @@ export interface LinkBody {
 export interface RecordResponse {
   record: AdminRecord
 }
-
-/** The store beside the remote, in the words that staff use. */
-export interface Comparison {
-  /** `null` where that side has nothing. */
-  rows: { label: string; store: string | null; remote: string | null; url?: string | null }[]
-  /** Such as "The customer is owed 10.00 EUR." */
-  consequence?: string
-}
-
-/** One way to end a record's problem. Post it to `/records/:id/resolve`, with or without its `label`. */
-export type Choice =
-  /** Takes this record of the remote's as standing for the store's, whatever its total. */
-  | { action: "link"; remote_id: string; label: string }
-  /** Creates the store's document although the remote has one that might be it. */
-  | { action: "book_anyway" }
-  /** Makes the same change in the store. No money moves. */
-  | { action: "apply" }
-  /** Puts the remote's order back as the store has it. */
-  | { action: "restore" }
 
 /** What the hub can offer besides retry and skip. */
 export type Fix =

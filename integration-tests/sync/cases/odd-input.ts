@@ -82,6 +82,7 @@ const INPUTS = {
   "POST /queues/[id]": { label: "a", concurrency: 1, rate_limit: { max: 1, per_seconds: 1 } },
   "GET /records": { q: "a", local_id: "a", order_id: "a", connection_id: "a", cause: "a", ...page },
   "POST /records/[id]/link": { remote_id: "a" },
+  "POST /records/[id]/resolve": { action: "link", remote_id: "a", label: "a" },
   "POST /records/[id]/skip": { reason: "a" },
   "POST /records/[id]/waive": { check: "a" },
   "POST /records/sync": { entity: "order", local_id: "a", connection_id: "a" },

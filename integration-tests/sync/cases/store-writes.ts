@@ -1,7 +1,7 @@
 import { Modules } from "@medusajs/framework/utils"
 import { findVariantsBySku } from "../../../src/medusa/read/lookups"
 import { readOrders } from "../../../src/medusa/read/orders"
-import { StoreTransaction } from "../../../src/medusa/write/import/transaction"
+import { StoreTransaction } from "../../../src/medusa/write/transaction"
 import { recordManualPayment } from "../../../src/medusa/write/manual-payment"
 import { editOrder } from "../../../src/medusa/write/order-edit"
 import { receiptsFromRemote, receiveReturn } from "../../../src/medusa/write/returns"

@@ -8,7 +8,7 @@ import { type AccountingEntity, accountingRequests } from "./requests"
 
 const REFUND_SYNC: SyncJobType = { kind: "refund", label: "Refund sync", priority: 1 }
 
-interface Particulars extends Pick<EntityDefinition, "jobType" | "push" | "amountOf"> {
+interface Particulars extends Pick<EntityDefinition, "jobType" | "switches" | "push" | "amountOf"> {
   name: AccountingEntity
   noun: string
   bookkeeperIn(remote: Remote): Bookkeeper<never> | undefined
@@ -26,6 +26,12 @@ function accountingEntity({ noun, bookkeeperIn, ...particulars }: Particulars): 
       linksOlderOrder: true,
     },
     finderIn: bookkeeperIn,
+    async isBookedOn({ ledger }, { connection_id, order_id, synced_at }) {
+      const records = await ledger.ofOrders(connection_id, [order_id ?? ""])
+      return records.some(
+        (other) => other.link === "created" && !!synced_at && (other.synced_at ?? 0) > synced_at,
+      )
+    },
     skipCovers: "everything",
     isPersonal: true,
   }
@@ -41,6 +47,7 @@ export const paymentEntity = accountingEntity({
   name: "payment",
   noun: "a payment",
   jobType: ORDER_SYNC,
+  switches: ["order", "payment"],
   bookkeeperIn: ({ payments }) => payments,
   push: pushPayment,
   amountOf: cashAmount,
@@ -50,6 +57,7 @@ export const invoiceEntity = accountingEntity({
   name: "invoice",
   noun: "an invoice",
   jobType: ORDER_SYNC,
+  switches: ["order"],
   bookkeeperIn: ({ invoices }) => invoices,
   push: pushBill,
   amountOf: billTotal,
@@ -59,6 +67,7 @@ export const refundEntity = accountingEntity({
   name: "refund",
   noun: "a refund",
   jobType: REFUND_SYNC,
+  switches: ["refund"],
   bookkeeperIn: ({ refunds }) => refunds,
   push: pushRefund,
   amountOf: cashAmount,
@@ -68,6 +77,7 @@ export const creditEntity = accountingEntity({
   name: "credit",
   noun: "a credit note",
   jobType: REFUND_SYNC,
+  switches: ["refund"],
   bookkeeperIn: ({ credits }) => credits,
   push: pushBill,
   amountOf: billTotal,

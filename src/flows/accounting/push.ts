@@ -1,5 +1,6 @@
 import type { Bookkeeper, OrderBooks } from "../../connectors/contract"
-import type { Document } from "../../connectors/documents"
+import type { BillDocument, CashDocument } from "../../connectors/documents"
+import { receiptsFromRemote } from "../../medusa/write/returns"
 import { isLinked, type RecordRequest } from "../../modules/sync/ledger"
 import { billsOf } from "../orders/bills"
 import { skipIfBookedElsewhere, type SyncedOrder, waitForOrder } from "../orders/of-order"
@@ -10,6 +11,7 @@ import { send } from "../records/send"
 import { waitForAll } from "../records/wait"
 import { fulfillmentRequests } from "../shipments/requests"
 import { billDocument, cashDocument } from "./documents"
+import { lookBeforeBooking } from "./look"
 import { type Reading, withReading } from "./reading"
 import { type AccountingEntity, accountingRequests } from "./requests"
 
@@ -55,7 +57,13 @@ export const pushBill = withReading(async (attempt, synced) => {
     ...earlier(attempt, synced, "invoice"),
   ])
   const bookkeeper = record.entity === "credit" ? remote.credits : remote.invoices
-  return book(attempt, synced, bookkeeper, billDocument(order, bill, time_zone))
+  const document = billDocument(order, bill, time_zone)
+  // The remote has counted the goods of a return that began there.
+  const pulled = document.restock
+    ? await receiptsFromRemote(attempt.sync.db, order.id, attempt.connection.id)
+    : []
+  if (pulled.includes(bill.id)) delete document.restock
+  return book(attempt, synced, bookkeeper, document)
 })
 
 /** The order's documents of one kind that come before the attempt's own. */
@@ -75,16 +83,16 @@ function earlier(
   return all.slice(0, Math.max(own, 0)).filter((one) => one.entity === kind)
 }
 
-async function book<Sent extends Document>(
+async function book<Sent extends CashDocument | BillDocument>(
   attempt: Attempt,
-  synced: SyncedOrder,
+  synced: Reading,
   capability: Bookkeeper<Sent> | undefined,
   document: Sent,
 ): Promise<Outcome> {
   const { record, remote } = attempt
   const bookkeeper = requireCapability(attempt, capability)
   if (!record.sent) {
-    await send(attempt, document, {
+    await send(attempt, await lookBeforeBooking(attempt, synced, document), {
       // It is booked once, whatever the custom fields or the time zone later make of it.
       essence: ({ id }) => id,
       save: async (write) => bookkeeper.save({ ...write, books: await readBooks(attempt, synced) }),

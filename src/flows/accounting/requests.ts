@@ -6,7 +6,7 @@ import { billsOf } from "../orders/bills"
 import { requestFor } from "../orders/requests"
 import { HANDOVER_OF, isOurs, scopeOf } from "../orders/scope"
 import type { LedgeredOrder } from "../records/entity"
-import { entityNamed, isOn } from "../records/registry"
+import { entityNamed, isEntityOn } from "../records/registry"
 import { cashEntity } from "./documents"
 
 export type AccountingEntity = keyof typeof HANDOVER_OF
@@ -18,10 +18,7 @@ export function accountingRequests(
   entities: AccountingEntity[],
   cashIn: (order: StoreOrder) => StoreMovement[] = cashOf,
 ): RecordRequest[] {
-  const wanted = entities.filter((entity) => {
-    const { jobType, isSupportedBy } = entityNamed(entity)
-    return isSupportedBy(session.remote) && isOn(session, jobType.kind)
-  })
+  const wanted = entities.filter((entity) => isEntityOn(session, entityNamed(entity)))
   const scope = scopeOf(session, order, record)
   const cash = (wanted.includes("payment") || wanted.includes("refund") ? cashIn(order) : [])
     .filter((movement) => isOurs(scope, HANDOVER_OF[cashEntity(movement)], movement))

@@ -6,7 +6,6 @@ import { isLinked } from "../../modules/sync/ledger"
 import type { BackfillOutcome } from "../../types/reports"
 import { cashOf } from "../books/cash"
 import type { Session } from "../connections/session"
-import { checkCustomer } from "../customers/match"
 import { paymentMethodValue } from "../mappings/store-values"
 import { planOrderLink } from "../orders/link"
 import { awaitsShipping, standingFulfillments } from "../orders/progress"
@@ -43,7 +42,6 @@ async function whyItWouldFail(
   try {
     await redactor.guard(async () => {
       await Promise.all(items.map(({ product }) => mapper.mapped("sku", product)))
-      await checkCustomer(session, order.customer_id)
       await remote.orders?.check?.(document)
       for (const { method } of cash)
         await mapper.mapped("payment_method", paymentMethodValue(method))
@@ -65,17 +63,20 @@ export async function assess(
   const skipped = whySkipped(session, ledgered)
   if (skipped) return { outcome: "skip", reason: skipped }
 
-  const link = await planOrderLink(session, order, document, null)
+  const link = await planOrderLink(session, order, document, {
+    mustLink: null,
+    isLate: true,
+    record: ledgered.record,
+  })
   const { remote } = link
   if (link.action === "ask") return { outcome: "refuse", reason: causeOf(link.problem), remote }
-  if (link.action === "adopt")
-    return { outcome: "link", reason: `${session.connection.name} has it already`, remote }
-  if (link.action === "save_again")
-    return {
-      outcome: "link",
-      reason: "it was sent before, and what is missing is sent now",
-      remote,
-    }
+  if (remote) {
+    const isOwn = remote.external_id === document.external_id
+    const reason = isOwn
+      ? "it was sent before, and what is missing is sent now"
+      : `${session.connection.name} has it already`
+    return { outcome: "link", reason, remote }
+  }
 
   if (order.status === "canceled" && !cashOf(order).length)
     return { outcome: "skip", reason: "it was cancelled before any payment" }

@@ -91,3 +91,9 @@ export function allowancesOf(order: StoreOrder): Allowance[] {
   }
   return allowances
 }
+
+/** What the customer has paid beyond the worth of what they keep. Below zero, it is what they have yet to pay. */
+export function owedToCustomer(order: StoreOrder): Decimal {
+  const allowed = sum(allowancesOf(order).map(({ amount }) => amount))
+  return netCash(order.movements).minus(keptOf(linesOf(order)).gross.minus(allowed))
+}

@@ -32,7 +32,9 @@ async function loopsOf(session: Session): Promise<Loop[]> {
   // A bulk feed waits for the off-peak window, which is no fault.
   for (const feed of activeFeeds(session).filter(({ bulk }) => !bulk)) {
     if ((await feed.isDue?.(session)) ?? true)
-      loops.push(loop(feed.name, `The poll for ${feed.name}`, movedAt.get(feed.name), id))
+      loops.push(
+        loop(feed.name, `The poll for ${feed.subject ?? feed.name}`, movedAt.get(feed.name), id),
+      )
   }
   return loops
 }

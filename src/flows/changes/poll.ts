@@ -5,15 +5,14 @@ import { syncService } from "../../modules/sync"
 import { openSession, type Session } from "../connections/session"
 import { enqueuePoll, type Feed } from "../records/feeds"
 import { loaders } from "../records/loaders"
-import { allEntities, isOn } from "../records/registry"
+import { allEntities, isEntityOn } from "../records/registry"
 
 export const pollPayload = z.object({ connection_id: z.string(), feed: z.string() })
 
 /** The feeds of the entities that this remote has, and whose switch is on. */
 export function activeFeeds(session: Session): Feed[] {
-  return allEntities()
-    .filter((entity) => entity.isSupportedBy(session.remote) && isOn(session, entity.jobType.kind))
-    .flatMap(({ feeds = [] }) => feeds)
+  const active = allEntities().filter((entity) => isEntityOn(session, entity))
+  return [...new Set(active.flatMap(({ feeds = [] }) => feeds))]
 }
 
 export async function schedulePolls(session: Session): Promise<void> {

@@ -4,7 +4,7 @@ import type { Session } from "../connections/session"
 import { noteSkipByPerson } from "../records/actions"
 import { dispatch } from "../records/dispatch"
 import { enqueueRecords } from "../records/jobs"
-import { allEntities, isOn } from "../records/registry"
+import { allEntities, switchedOffBy } from "../records/registry"
 
 // Finds work in the ledger itself. Each function returns how many jobs it enqueued.
 
@@ -49,7 +49,7 @@ export async function recoverStrays({ container, sync, connection }: Session): P
 /** Records that were held back by a switch which is now on again. */
 export async function resumeSwitchedOn(session: Session): Promise<number> {
   const { sync, connection } = session
-  const entities = allEntities().filter(({ jobType }) => isOn(session, jobType.kind))
+  const entities = allEntities().filter((entity) => !switchedOffBy(session, entity))
   let count = 0
   for (let after = ""; ;) {
     const held = await sync.db.query<LedgerRecord>(

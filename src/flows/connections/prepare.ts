@@ -57,6 +57,7 @@ export async function prepareConnection(
       ...configure(container, connector, {}, config),
       start_date: start_date ? await parseStartDate(container, start_date) : now,
       scope_changed_at: now,
+      follows_since: now,
       created_at: now,
       updated_at: now,
     },

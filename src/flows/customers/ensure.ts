@@ -1,9 +1,11 @@
 import type { RemoteRecord } from "../../connectors/contract"
+import { JobError } from "../../modules/queue"
 import { isUnfinished, type LedgerRecord } from "../../modules/sync/ledger"
 import { problem } from "../common/problem"
 import type { Attempt } from "../records/attempt"
 import { loaders } from "../records/loaders"
 import { waitFor } from "../records/wait"
+import { CUSTOMER_GONE } from "./match"
 
 /** For an order's attempt: the remote's record of its customer, if the remote keeps customers. Waits until it has one. */
 export async function ensureCustomer(
@@ -32,4 +34,28 @@ export async function ensureCustomer(
     })
   }
   return customer?.remote ?? null
+}
+
+/** Runs an order's write. If the remote says that its customer is gone, waits until they are replaced. */
+export async function replacingGoneCustomer(
+  attempt: Attempt,
+  local_id: string | null,
+  customer: RemoteRecord | null,
+  write: () => Promise<void>,
+): Promise<void> {
+  const { sync, connection, record } = attempt
+  try {
+    await write()
+  } catch (error) {
+    const isGone = JobError.is(error) && error.code === CUSTOMER_GONE
+    // If the same one is gone again, nobody was found, and a person must look.
+    if (!isGone || !local_id || !customer || record.notes.gone_customer === customer.id) throw error
+    const key = { connection_id: connection.id, entity: "customer", local_id } as const
+    const gone = { gone_customer: customer.id }
+    await sync.ledger.counterpart.addNotes(record, gone)
+    // The customer's own job replaces them, once for all of their orders.
+    const [own] = await sync.ledger.state.open([key])
+    await sync.ledger.counterpart.amendNotes(own.id, (notes) => ({ ...notes, ...gone }))
+    await waitFor(attempt, [key], () => true)
+  }
 }

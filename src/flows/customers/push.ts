@@ -1,5 +1,6 @@
 import { readNamesakes } from "../../medusa/read/customers"
 import { readOrderRecordsOfCustomer } from "../../medusa/read/order-lookups"
+import { JobError } from "../../modules/queue"
 import { isUnfinished, type LedgerRecord } from "../../modules/sync/ledger"
 import { type Attempt, type Outcome, requireCapability, skipped } from "../records/attempt"
 import { loaders } from "../records/loaders"
@@ -7,9 +8,21 @@ import { isSent, send } from "../records/send"
 import { waitFor } from "../records/wait"
 import { customerRequest } from "./detect"
 import { customerDocument, standInDocument } from "./document"
-import { matchByEmail } from "./match"
+import { CUSTOMER_GONE, followSuccessor, matchByEmail } from "./match"
 
 export async function pushCustomer(attempt: Attempt): Promise<Outcome> {
+  const { remote, notes } = attempt.record
+  if (remote && notes.gone_customer === remote.id) await followSuccessor(attempt)
+  try {
+    return await sendCustomer(attempt)
+  } catch (error) {
+    if (!JobError.is(error) || error.code !== CUSTOMER_GONE || !attempt.record.remote) throw error
+    await followSuccessor(attempt)
+    return sendCustomer(attempt)
+  }
+}
+
+async function sendCustomer(attempt: Attempt): Promise<Outcome> {
   const { record, sync, connection } = attempt
   const customers = requireCapability(attempt, attempt.remote.customers)
   const customer = await loaders(sync).customer.load(record.local_id)

@@ -12,6 +12,7 @@ import type { EntityDefinition } from "../records/entity"
 export const erasureEntity: EntityDefinition = {
   name: "erasure",
   jobType: ORDER_SYNC,
+  switches: ["order"],
   itemType: "order",
   title: (number) => `Check the shipping of erased order #${number}`,
   isSupportedBy: ({ orders }) => !!orders,

@@ -53,7 +53,12 @@ async function blankDocuments(sync: SyncModuleService, ids: string[]): Promise<v
     await sync.ledger.counterpart.redact(id, ({ entity, sent, intent, bills, remote }) =>
       entity === "customer"
         ? // Some remotes number a customer by name.
-          { sent: null, intent: null, remote: remote && { ...remote, number: undefined } }
+          {
+            sent: null,
+            intent: null,
+            notes: {},
+            remote: remote && { ...remote, number: undefined },
+          }
         : anonymous({ sent, intent, bills }),
     )
   }

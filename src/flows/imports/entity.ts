@@ -6,6 +6,7 @@ import { lastImportPoll, scheduleImport } from "./passes"
 export const importEntity: EntityDefinition = {
   name: "import",
   jobType: { kind: "import", label: "Order import", priority: 4 },
+  switches: ["import"],
   itemType: "import",
   title: (number) => `Import order #${number}`,
   isSupportedBy: ({ source }) => !!source,

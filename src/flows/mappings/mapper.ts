@@ -92,6 +92,21 @@ export class Mapper implements Pick<ConnectorContext, "mapped" | "mappedIfAny" |
     return loader.load(value)
   }
 
+  /** The same ids, but for those whose record staff have retired and replaced. */
+  private async withSuccessors(
+    kind: MappingKind,
+    lookup: Lookup<StoreValue> | undefined,
+    ids: string[],
+  ): Promise<string[]> {
+    if (!lookup?.successors) return ids
+    const keyOf = (id: string): string => `successor:${kind}:${id}`
+    const known = ids.map((id) => this.recall<string>(keyOf(id)))
+    const unknown = ids.filter((_, index) => !known[index])
+    const successors = unknown.length ? await lookup.successors(unknown) : undefined
+    for (const id of unknown) this.sources.cache.set(keyOf(id), successors?.get(id) ?? id)
+    return ids.map((id, index) => known[index] ?? successors?.get(id) ?? id)
+  }
+
   /** Mappings are read every time and failed matches never kept, so a fix takes effect at once. */
   private async resolve(kind: MappingKind, values: readonly StoreValue[]): Promise<string[][]> {
     const { sync, connection, lookups, cache } = this.sources
@@ -101,9 +116,11 @@ export class Mapper implements Pick<ConnectorContext, "mapped" | "mappedIfAny" |
       values.map(({ key }) => key),
     )
     const found = new Map(values.map(({ key }) => [key, this.recall<string[]>(`${kind}:${key}`)]))
-    for (const { key, remote_id } of mappings) found.set(key, [remote_id])
-
     const lookup = lookups()?.[kind] as Lookup<StoreValue> | undefined
+    const mapped = mappings.map(({ remote_id }) => remote_id)
+    const present = await this.withSuccessors(kind, lookup, mapped)
+    for (const [index, { key }] of mappings.entries()) found.set(key, [present[index]])
+
     const unknown = values.filter(({ key }) => !found.get(key))
     const matches = lookup && unknown.length ? await lookup.match(unknown) : []
     for (const [index, choices] of matches.entries()) {

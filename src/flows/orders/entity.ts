@@ -8,6 +8,7 @@ export const ORDER_SYNC: SyncJobType = { kind: "order", label: "Order sync", pri
 export const orderEntity: EntityDefinition = {
   name: "order",
   jobType: ORDER_SYNC,
+  switches: ["order"],
   itemType: "order",
   title: (number) => `Send order #${number}`,
   isSupportedBy: ({ orders }) => !!orders,
@@ -18,6 +19,14 @@ export const orderEntity: EntityDefinition = {
   requestNow: requestOrderNow,
   finderIn: ({ orders }) => orders,
   amountOf: (order) => saleOf(order).total,
+  async isBookedOn({ ledger }, { id, connection_id, local_id }) {
+    const others = (await ledger.ofOrders(connection_id, [local_id])).filter((one) => one.id !== id)
+    // What was pulled from it is in the store, which an unlink could not take back.
+    return others.some(
+      (one) => one.link === "created" || one.intent || (one.origin === "remote" && one.remote),
+    )
+  },
+  onUnlinked: ({ ledger }, record) => ledger.counterpart.forgetFollowers(record),
   skipCovers: "one_change_once_synced",
   // Skipping an edit does not stop the order's invoices and credit notes.
   runsAfterSkip: true,

@@ -19,10 +19,8 @@ export async function dispatchFollowers(
   { foundLate }: { foundLate: boolean },
 ): Promise<void> {
   const { record, sync, connection } = attempt
-  if (foundLate) {
-    const requests = followers().flatMap((one) => one.requestsIfFoundLate?.(attempt, order) ?? [])
-    await dispatch(attempt, requests)
-  }
+  for (const { requestsIfFoundLate } of foundLate ? followers() : [])
+    await dispatch(attempt, (await requestsIfFoundLate?.(attempt, ledgered(order, [record]))) ?? [])
   // Most new orders have nothing else yet, and are spared a read of the ledger.
   if (!order.fulfillments.length && !followerRequests(attempt, ledgered(order, [record])).length)
     return

@@ -1,125 +1,96 @@
 import type { RemoteRecord } from "../../connectors/contract"
 import type { OrderDocument } from "../../connectors/documents"
+import { joined } from "../../connectors/text"
 import type { StoreOrder } from "../../medusa/types"
 import type { JobError } from "../../modules/queue"
-import { mayHaveArrived } from "../../modules/sync/ledger"
-import { problem } from "../common/problem"
+import type { Choice, LedgerRecord } from "../../modules/sync/ledger"
 import type { Session } from "../connections/session"
 import type { Attempt } from "../records/attempt"
-import { decideLink, type LinkDecision, type Objection, severalMatches } from "../records/linking"
-import { isOn } from "../records/registry"
-import { coversAllGoods, goodsOf, quantityIn, standingFulfillments } from "./progress"
+import { decideLink, type LinkDecision } from "../records/linking"
+import { loaders } from "../records/loaders"
+import { ask, compareWith, inMoney, isOverruled, linkChoices } from "../records/questions"
+import { linkProblem, riskOfShippingAgain } from "./link-problems"
 import { type Scope, scopeOf } from "./scope"
 
 export type OrderLink =
   | Exclude<LinkDecision, { action: "ask" }>
-  | { action: "ask"; remote?: RemoteRecord; problem: JobError }
+  | (Extract<LinkDecision, { action: "ask" }> & { problem: JobError })
 
-interface Risk {
-  fact: string
-  /** What would take the risk away. */
-  cure: string
-}
-
-/** A new order is released to the warehouse, so goods that have left must be marked as shipped there. */
-function riskOfShippingAgain(session: Session, order: StoreOrder): Risk | undefined {
-  const { shipments } = session.remote
-  if (!shipments || order.status === "canceled") return undefined
-  const fulfillments = standingFulfillments(order)
-  if (["completed", "archived"].includes(order.status) && !coversAllGoods(order, fulfillments)) {
-    const fact = `it is ${order.status} but not wholly fulfilled in the store`
-    return { fact, cure: "Fulfil the rest in the store and retry" }
-  }
-  if (!goodsOf(order).some((line) => quantityIn(fulfillments, line))) return undefined
-  if (!shipments.save)
-    return {
-      fact: "it has shipped and the connector cannot say so",
-      cure: "Enter it there by hand",
-    }
-  if (isOn(session, "fulfillment")) return undefined
-  return { fact: "it has shipped and fulfillment sync is off", cure: "Turn that on and retry" }
-}
-
-interface Findings {
-  candidates: RemoteRecord[]
-  risk: Risk | undefined
-  mustLink: Scope["mustLink"]
-}
-
-function problemFor(
-  objection: Objection,
-  name: string,
-  { reference }: StoreOrder,
-  { candidates, risk, mustLink }: Findings,
-): JobError {
-  const ask = (message: string, cause: string, remedy: string): JobError => {
-    const fix = { type: "link", backfill: objection.reason === "no_match" } as const
-    return problem(message, { code: objection.reason, cause, remedy, fix })
-  }
-  const found = `${name} has order #${reference} as ${objection.remote?.number ?? objection.remote?.id}`
-  switch (objection.reason) {
-    case "several_matches":
-      return severalMatches(name, candidates, "order", "reference")
-    case "inactive_in_remote":
-      return ask(
-        `${found}, which is cancelled or unconfirmed`,
-        "the order with the same reference is cancelled or unconfirmed",
-        `Confirm it in ${name} or change its reference there, then retry.`,
-      )
-    case "canceled_only_in_store":
-      return ask(
-        `${found}, which is live, though the store has cancelled it`,
-        `it is cancelled in the store, and not in ${name}`,
-        `Cancel it in ${name} too, then retry. If it has shipped there, skip it and book what follows by hand.`,
-      )
-    case "amount_differs":
-      return ask(
-        `${name} ${objection.difference.description}`,
-        "the order with the same reference has another amount",
-        `If it is the same order, link it. If not, change its reference in ${name} and retry.`,
-      )
-    case "would_ship_again": {
-      const cause = `${risk?.fact}, so ${name} would ship it again`
-      const remedy = `${risk?.cure}. Or link it to its order in ${name}, or skip it.`
-      return ask(`Order #${reference} was not sent: ${cause}`, cause, remedy)
-    }
-    case "no_match": {
-      const why =
-        mustLink === "before_start"
-          ? "is from before the start date"
-          : "is not sent, as order sync is off"
-      return ask(
-        `Order #${reference} ${why}, and ${name} has no order with its reference`,
-        `the order ${why}`,
-        `Link it to its order in ${name}, send it there in full, or skip it and book what follows by hand.`,
-      )
-    }
-  }
+/** What the remote may know the order's customer by. */
+async function customerMarks({ sync, connection }: Session, order: StoreOrder): Promise<string[]> {
+  const key = { connection_id: connection.id, entity: "customer" } as const
+  const customer =
+    order.customer_id && (await loaders(sync).record.load({ ...key, local_id: order.customer_id }))
+  const names = [order.billing_address, order.shipping_address].flatMap((address) =>
+    address ? [joined(" ", address.first_name, address.last_name), address.company] : [],
+  )
+  return [customer && customer.remote?.id, order.email, ...names].flatMap((mark) =>
+    mark ? mark.trim().toLowerCase() : [],
+  )
 }
 
 /** Looks in the remote for an order that may have reached it by another road. It writes nothing. */
 export async function planOrderLink(
   session: Session,
   order: StoreOrder,
-  { id, external_id, reference, total, currency_code }: OrderDocument,
-  mustLink: Scope["mustLink"],
+  { id, external_id, reference, total, currency_code, created_at }: OrderDocument,
+  {
+    mustLink,
+    isLate,
+    record,
+  }: Pick<Scope, "mustLink"> & { isLate: boolean; record?: LedgerRecord },
 ): Promise<OrderLink> {
-  const candidates = (await session.remote.orders?.find?.({ id, external_id, reference })) ?? []
-  const risk = riskOfShippingAgain(session, order)
-  const canceled = order.status === "canceled"
-  const ours = { external_id, total, currency_code, canceled, wouldShipAgain: !!risk }
-  const decision = decideLink({ ours, candidates, mayCreate: !mustLink })
+  const found = (await session.remote.orders?.find?.({ id, external_id, reference })) ?? []
+  const claims = found.length
+    ? await session.sync.ledger.byRemoteId(
+        session.connection.id,
+        "order",
+        found.map((one) => one.id),
+      )
+    : []
+  const isFree = (one: RemoteRecord): boolean =>
+    !claims.some((claim) => claim.local_id !== id && claim.remote?.id === one.id) &&
+    !(record && isOverruled(record, one))
+  // The goods of a new order leave through the store only after it was ours to send.
+  const risk = isLate ? riskOfShippingAgain(session, order) : undefined
+  const decision = decideLink({
+    ours: {
+      external_id,
+      total,
+      currency_code,
+      canceled: order.status === "canceled",
+      wouldShipAgain: !!risk,
+      placed: { at: created_at, customer: found.length ? await customerMarks(session, order) : [] },
+    },
+    candidates: found.filter(isFree),
+    mayCreate: !mustLink,
+    maySaveAgain: !!record?.intent || record?.notes.decision?.action === "restore",
+    wasUnlinked: record?.notes.link_undone,
+  })
   if (decision.action !== "ask") return decision
-  const findings = { candidates, risk, mustLink }
-  const { remote } = decision
   return {
-    action: "ask",
-    remote,
-    problem: problemFor(decision, session.connection.name, order, findings),
+    ...decision,
+    problem: linkProblem(decision, session.connection.name, order, { risk, mustLink }),
   }
 }
 
-/** Links an order that the remote has by another road, or throws if a person must decide. */
+function choicesFor(
+  { reason, candidates }: OrderLink & { action: "ask" },
+  document: OrderDocument,
+  mustLink: boolean,
+): Choice[] {
+  const links = linkChoices(
+    candidates.filter(
+      (one) =>
+        (one.currency_code ?? document.currency_code).toLowerCase() === document.currency_code,
+    ),
+  )
+  if (mustLink || reason === "would_ship_again") return links
+  const isOwn = candidates.length === 1 && candidates[0].external_id === document.external_id
+  return [...links, { action: isOwn ? "restore" : "book_anyway" }]
+}
+
+/** Before an order is created: links it if the remote has it already, or throws if a person must decide. */
 export async function linkIfRemoteHasIt(
   attempt: Attempt,
   order: StoreOrder,
@@ -127,13 +98,25 @@ export async function linkIfRemoteHasIt(
 ): Promise<void> {
   const { record, remote } = attempt
   const { counterpart } = attempt.sync.ledger
+  // After a write that failed it looks again, since staff may have entered the order meanwhile.
+  if (record.sent || (record.link && record.link !== "created")) return
   const { handover, mustLink } = scopeOf(attempt, order, record)
-  // A refused write does not stop it looking again, since someone may have entered the order by hand.
-  if (!handover || mayHaveArrived(record) || (mustLink && record.intent)) return
-  if (mustLink && remote.orders?.uses_store_ids)
+  if (mustLink && remote.orders?.uses_store_ids && !record.intent)
     return counterpart.link(record, "assumed", { id: order.id }, handover)
 
-  const link = await planOrderLink(attempt, order, document, mustLink)
-  if (link.action === "ask") throw link.problem
-  if (link.action === "adopt") await counterpart.link(record, "adopted", link.remote, handover)
+  const isLate = !!handover && record.intent?.state !== "open"
+  const link = await planOrderLink(attempt, order, document, { mustLink, isLate, record })
+  if (link.action === "adopt") {
+    // One that an earlier connection made is wholly ours, so whatever it lacks is booked now.
+    const isOwn = !mustLink && link.remote.external_id === document.external_id
+    await counterpart.link(record, "adopted", link.remote, isOwn ? null : handover)
+  }
+  if (link.action !== "ask") return
+  const { candidates } = link
+  const store = `#${order.reference}, ${inMoney(document.total, document.currency_code)}`
+  await ask(attempt, link.problem, {
+    comparison: compareWith("Order", store, candidates),
+    choices: choicesFor(link, document, !!mustLink),
+    candidates: candidates.map(({ placed: _placed, ...candidate }) => candidate),
+  })
 }

@@ -9,7 +9,7 @@ import { reportLaterChange } from "../records/later-change"
 import { loaders } from "../records/loaders"
 import { entityNamed, isOn } from "../records/registry"
 import { heldBySwitch } from "../records/run"
-import { isSent, send } from "../records/send"
+import { isSent } from "../records/send"
 import { decideSkip } from "../records/skipping"
 import { assignBills, billsOf, freezeDueBills } from "./bills"
 import { orderDocument, orderEssence } from "./document"
@@ -20,13 +20,14 @@ import { awaitsShipping } from "./progress"
 import { sendsCancellationAsStatus } from "./remote-status"
 import { orderDigest, saleDigest } from "./requests"
 import { EXCLUSIONS, scopeOf } from "./scope"
+import { sendOrder } from "./update"
 
 export async function pushOrder(attempt: Attempt): Promise<Outcome> {
   const { record, sync } = attempt
   const orders = requireCapability(attempt, attempt.remote.orders)
   const order = await loaders(sync).order.load(record.local_id)
   if (!order) return endVanishedOrder(attempt)
-  const { exclusion, mustLink } = scopeOf(attempt, order, record)
+  const { exclusion, mustLink, handover } = scopeOf(attempt, order, record)
   if (exclusion === "draft") return GONE
   if (exclusion)
     return { ...skipped("out_of_scope", upperCaseFirst(EXCLUSIONS[exclusion])), seen: null }
@@ -34,6 +35,9 @@ export async function pushOrder(attempt: Attempt): Promise<Outcome> {
   const [isFirstSync, hadIntent] = [!record.synced_at, !!record.intent]
 
   if (!record.skipped_by && !mustLink) await allowCreation(attempt, order)
+  // A new order gets its customer first, so that the remote is searched once, just before the write.
+  const isNew = !handover && !record.error && !record.link && !record.notes.link_undone
+  if (isNew && !order.erased) await ensureCustomer(attempt, order.customer_id)
   await linkIfRemoteHasIt(attempt, order, document)
   if (order.erased && !record.sent && !isLinked(record) && awaitsShipping(order))
     throw erasedBeforeShipping(attempt, order, false)
@@ -49,10 +53,7 @@ export async function pushOrder(attempt: Attempt): Promise<Outcome> {
   } else if (isOn(attempt, "order") || !record.sent) {
     // A linked order has its customer in the remote already.
     const customer = isLinked(record) ? null : await ensureCustomer(attempt, order.customer_id)
-    await send(attempt, document, {
-      essence: orderEssence,
-      save: (write) => orders.save({ ...write, customer }),
-    })
+    await sendOrder(attempt, orders, order, document, customer)
   } else if (!(await isSent(attempt, document, orderEssence))) {
     outcome = heldBySwitch("order")
   }

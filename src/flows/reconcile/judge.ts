@@ -5,7 +5,7 @@ import { remoteOf } from "../reports/findings"
 import { isIn } from "../reports/period"
 import { HANDOVER_OF, isOurs, scopeOf } from "../orders/scope"
 import type { Session } from "../connections/session"
-import { entityNamed, isOn } from "../records/registry"
+import { entityNamed, switchedOffBy } from "../records/registry"
 import { whyNotResend } from "./resend"
 import type { Entry } from "./entries"
 import { isCanceledThere, isLike, isSameAmount, type Pair, type PairedOrder } from "./pair"
@@ -30,8 +30,8 @@ function judgeAbsent(session: Session, paired: PairedOrder, entry: Entry): Verdi
   if (behind) return [record?.skipped_by ? "skipped" : "missing", behind, "sync"]
   if (record?.state === "skipped")
     return ["skipped", record.skip_reason?.toLowerCase() ?? "it was skipped", "sync"]
-  const { kind } = entityNamed(entity).jobType
-  if (!isOn(session, kind)) return ["skipped", `${kind} sync is off`, null]
+  const off = switchedOffBy(session, entityNamed(entity))
+  if (off) return ["skipped", `${off} sync is off`, null]
   const { order, record: parent } = paired
   const scope = scopeOf(session, order, parent)
   const isEarlier = entity === "order" ? scope.mustLink : !isOurs(scope, HANDOVER_OF[entity], entry)

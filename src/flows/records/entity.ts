@@ -9,9 +9,9 @@ import type { Attempt, Flow } from "./attempt"
 import type { Feed } from "./feeds"
 import type { SkipCoverage } from "./skipping"
 
-/** A job type, `sync.<kind>`, and the connection's switch of the same name. Entities may share one. */
+/** A job type, `sync.<kind>`. Entities may share one. */
 export interface SyncJobType {
-  kind: SyncKind
+  kind: string
   label: string
   priority: number
 }
@@ -20,6 +20,8 @@ export interface SyncJobType {
 export interface EntityDefinition {
   name: Entity
   jobType: SyncJobType
+  /** The connection's switches that must all be on for it. The last is its own. */
+  switches: SyncKind[]
   /** What the hub lists its jobs under. */
   itemType: string
   /** The title of a job, given the record's reference or else its id. */
@@ -55,6 +57,9 @@ export interface EntityDefinition {
   finderIn?(remote: Remote): { find?(query: TypedQuery): Promise<RemoteRecord[]> } | undefined
   /** What the store has for it now, to compare with the record that it is to be linked to. */
   amountOf?(order: StoreOrder, local_id: string, orderRecord?: LedgerRecord): string | undefined
+  /** Whether something has been booked on its counterpart, so that its link can no longer be undone. */
+  isBookedOn?(sync: SyncModuleService, record: LedgerRecord): Promise<boolean>
+  onUnlinked?(sync: SyncModuleService, record: LedgerRecord): Promise<void>
   /** Whether several of the store's may have one counterpart, as two accounts of one person do. */
   sharesCounterparts?: boolean
 
@@ -95,7 +100,10 @@ export interface OrderFollower {
   /** Those that an order calls for although the connection does not get it. */
   requestsIfUnsent?(session: Session, order: StoreOrder): RecordRequest[]
   /** Those that it calls for once, if the remote may have worked on it before we knew its id there. */
-  requestsIfFoundLate?(session: Session, order: StoreOrder): RecordRequest[]
+  requestsIfFoundLate?(
+    session: Session,
+    ledgered: LedgeredOrder,
+  ): RecordRequest[] | Promise<RecordRequest[]>
   /** Whether it makes an order from before the start date be looked for in the remote. */
   linksOlderOrder?: boolean
   /** Whether it follows at once even when its order was bulk work. */

@@ -8,13 +8,15 @@ export const POLL_JOB = "sync.poll"
 
 /** A remote stamps a change when its transaction begins, and shows it only when that commits. */
 const OVERLAP_MS = 5 * 60_000
-/** How far one poll a day looks back, for whatever took longer still. */
+/** How far one poll a day looks back, for whatever took longer still. So does the first after a change of scope. */
 const DAILY_LOOK_BACK_MS = 7 * DAY_MS
 
 /** A list of the remote's that is read again and again, each time by a job. */
 export interface Feed {
   name: string
   title: string
+  /** What people know it as, if not by its name. */
+  subject?: string
   bulk?: boolean
   /** Whether another feed reads everything daily, so that this one need not look back. */
   hasBackstop?: boolean
@@ -47,7 +49,7 @@ export async function pollSinceLast(
 ): Promise<void> {
   const began = performance.now()
   const cursor = await cursors.read(connection, name)
-  const daily = await cursors.read(connection, `${name}:daily`)
+  const daily = await cursors.readSinceScopeChange(connection, `${name}:daily`)
   const looksBack = !hasBackstop && isDailyPassDue(daily)
   const last = +(cursor.at ?? first)
   const from = looksBack ? Math.min(last, Math.max(+first, last - DAILY_LOOK_BACK_MS)) : last

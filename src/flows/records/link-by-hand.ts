@@ -1,15 +1,17 @@
 import type { MedusaContainer } from "@medusajs/framework/types"
-import type { Remote } from "../../connectors/contract"
+import { upperCaseFirst } from "@medusajs/framework/utils"
+import type { Remote, RemoteRecord } from "../../connectors/contract"
 import { invalid } from "../../modules/queue/validate"
 import { type SyncModuleService, syncService } from "../../modules/sync"
 import type { Entity, LedgerRecord } from "../../modules/sync/ledger"
 import type { LinkBody } from "../../types/sync"
 import { askRemote, refuse } from "../connections/session"
 import { retryRecords } from "./actions"
-import { decideLink } from "./linking"
+import { decideLink, type LinkQuestion } from "./linking"
 import { loaders } from "./loaders"
+import { compareWith, inMoney, numberOf } from "./questions"
 import { allEntities, entityNamed } from "./registry"
-import type { Priced } from "./verify"
+import { differenceOf } from "./verify"
 
 export function linkableEntities(remote: Remote): Entity[] {
   return allEntities().flatMap(({ name, finderIn }) => (finderIn?.(remote)?.find ? name : []))
@@ -24,7 +26,7 @@ export async function linkRecord(
 ): Promise<void> {
   const sync = syncService(container)
   const { connection_id, entity } = record
-  const { finderIn, sharesCounterparts } = entityNamed(entity)
+  const { finderIn } = entityNamed(entity)
   const { name } = await sync.getConnection(connection_id)
   const candidates = await askRemote(container, connection_id, async ({ remote }) => {
     const finder = finderIn?.(remote)
@@ -32,51 +34,68 @@ export async function linkRecord(
     return finder.find({ text })
   }).catch(refuse)
 
-  const decision = decideLink({
-    ours: await priceOf(sync, record),
-    candidates,
-    mayCreate: false,
-    chosen: { acceptsOtherTotal: accept_difference },
-  })
-  const { remote } = decision
-  if (!remote || (decision.action === "ask" && decision.reason === "several_matches")) {
+  if (candidates.length !== 1) {
     const count = candidates.length || "no"
     throw invalid(`Invalid request: remote_id: ${name} has ${count} matches for "${text}"`)
   }
-  if (!sharesCounterparts) await refuseIfTaken(sync, record, remote.id, text)
-  if (decision.action === "ask" && decision.reason === "amount_differs") {
-    const { of, description } = decision.difference
+  await linkChosen(sync, record, candidates, { acceptsDifference: accept_difference })
+  await retryRecords(container, [record], actor)
+}
+
+/** Links the one candidate that a person has chosen, or throws what they must confirm first. */
+export async function linkChosen(
+  sync: SyncModuleService,
+  record: LedgerRecord,
+  candidates: RemoteRecord[],
+  chosen: { acceptsDifference: boolean },
+): Promise<void> {
+  const { sharesCounterparts, itemType } = entityNamed(record.entity)
+  const { name } = await sync.getConnection(record.connection_id)
+  const [remote] = candidates
+  if (!sharesCounterparts) await refuseIfTaken(sync, record, remote)
+  const ours = await priceOf(sync, record)
+  const decision = decideLink({ ours, candidates, mayCreate: false, chosen })
+  if (decision.action === "ask") {
+    const difference = decision.reason === "amount_differs" ? decision.difference : undefined
+    const fact = `${name} ${difference?.description ?? `has ${numberOf(remote)} as cancelled or not confirmed`}`
     throw invalid(
-      of === "currency"
-        ? `${name} ${description}, so they cannot be linked`
-        : `${name} ${description}. If it is the right one all the same, confirm that (accept_difference).`,
+      difference?.of === "currency"
+        ? `${fact}, so they cannot be linked`
+        : `${fact}. If it is the right one all the same, confirm that (accept_difference).`,
     )
   }
 
+  const { counterpart } = sync.ledger
   // Confirming a customer whom only an email had linked lets their waiting edits be sent.
-  if (sharesCounterparts && record.remote?.id === remote.id)
-    await sync.ledger.counterpart.confirmLink(record)
-  else await sync.ledger.counterpart.link(record, "linked", remote)
-  await retryRecords(container, [record], actor)
+  if (sharesCounterparts && record.remote?.id === remote.id) return counterpart.confirmLink(record)
+  const store = ours.total && ours.currency_code ? inMoney(ours.total, ours.currency_code) : null
+  const differs = differenceOf(ours, remote) || (remote.inactive && !ours.canceled)
+  const difference = differs ? compareWith(upperCaseFirst(itemType), store, candidates) : undefined
+  await counterpart.link(record, "linked", remote, record.handover, difference)
 }
 
 async function refuseIfTaken(
   { ledger }: SyncModuleService,
   { id, connection_id, entity }: LedgerRecord,
-  remote_id: string,
-  typed: string,
+  remote: RemoteRecord,
 ): Promise<void> {
-  const claims = await ledger.byRemoteId(connection_id, entity, [remote_id])
+  const claims = await ledger.byRemoteId(connection_id, entity, [remote.id])
   const other = claims.find((claim) => claim.id !== id)
   if (other)
-    throw invalid(`"${typed}" already stands for another ${entity}, of order #${other.reference}`)
+    throw invalid(
+      `"${numberOf(remote)}" already stands for another ${entity}, of order #${other.reference}`,
+    )
 }
 
 /** What the store has now for an order or one of its documents. */
-async function priceOf(sync: SyncModuleService, record: LedgerRecord): Promise<Priced> {
+async function priceOf(
+  sync: SyncModuleService,
+  record: LedgerRecord,
+): Promise<LinkQuestion["ours"]> {
   const order = record.order_id && (await loaders(sync).order.load(record.order_id))
   if (!order) return {}
   const parent = await loaders(sync).record.load({ ...record, entity: "order", local_id: order.id })
   const total = entityNamed(record.entity).amountOf?.(order, record.local_id, parent)
-  return { total, currency_code: order.currency_code }
+  const canceled = record.entity === "order" && order.status === "canceled"
+  return { total, currency_code: order.currency_code, canceled }
 }

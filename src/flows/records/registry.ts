@@ -23,7 +23,7 @@ export function entityNamed(name: Entity): EntityDefinition {
   return definition
 }
 
-export const jobTypeName = (kind: SyncKind): string => `sync.${kind}`
+export const jobTypeName = (kind: string): string => `sync.${kind}`
 
 export const jobTypeOf = (entity: Entity): string => jobTypeName(entityNamed(entity).jobType.kind)
 
@@ -33,10 +33,22 @@ export function recordJobTypes(): string[] {
 }
 
 export function supports(remote: Remote, kind: SyncKind): boolean {
-  return allEntities().some((one) => one.jobType.kind === kind && one.isSupportedBy(remote))
+  return allEntities().some((one) => one.switches.at(-1) === kind && one.isSupportedBy(remote))
 }
 
 /** Whether the remote can do this kind of work, and the merchant has not switched it off. */
 export function isOn({ remote, connection }: Session, kind: SyncKind): boolean {
   return connection.switches[kind] !== false && supports(remote, kind)
+}
+
+/** The first of the entity's switches that the merchant has turned off. */
+export function switchedOffBy(
+  { connection }: Session,
+  { switches }: EntityDefinition,
+): SyncKind | undefined {
+  return switches.find((kind) => connection.switches[kind] === false)
+}
+
+export function isEntityOn(session: Session, entity: EntityDefinition): boolean {
+  return entity.isSupportedBy(session.remote) && !switchedOffBy(session, entity)
 }

@@ -8,25 +8,23 @@ import type { EntityDefinition } from "./entity"
 import type { RecordPayload } from "./jobs"
 import { reportLaterChange } from "./later-change"
 import { loaders } from "./loaders"
-import { entityNamed } from "./registry"
+import { entityNamed, switchedOffBy } from "./registry"
 import { decideSkip } from "./skipping"
 import { Wait } from "./wait"
 
 /** The sweep gives a record with this outcome a new job once the switch is on again. */
 export function heldBySwitch(kind: SyncKind): Outcome {
-  return skipped("switched_off", `Its latest change waits until ${kind} sync is on`)
-}
-
-async function isHeldBySwitch(entity: EntityDefinition, attempt: Attempt): Promise<boolean> {
-  if (attempt.connection.switches[entity.jobType.kind] !== false) return false
-  // The remote may have half of that write, so it is finished whatever the switch says.
-  if (attempt.record.intent?.state === "open") return false
-  return !(await entity.runsWhileOff?.(attempt))
+  return skipped(
+    "switched_off",
+    `Its latest change waits until ${kind.replace("_", " ")} sync is on`,
+  )
 }
 
 async function runFlow(entity: EntityDefinition, attempt: Attempt): Promise<Outcome> {
-  if (await isHeldBySwitch(entity, attempt))
-    return { ...heldBySwitch(entity.jobType.kind), seen: null }
+  const off = switchedOffBy(attempt, entity)
+  // The remote may have half of an open write, so that is finished whatever the switch says.
+  if (off && attempt.record.intent?.state !== "open" && !(await entity.runsWhileOff?.(attempt)))
+    return { ...heldBySwitch(off), seen: null }
   const side = entity.leadingSide?.(attempt.remote) ?? attempt.record.origin
   // A record is never sent back to the side on which it began.
   const flow = side === "store" ? entity.push : entity.pull

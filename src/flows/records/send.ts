@@ -14,6 +14,10 @@ export interface Delivery<Sent extends Document> {
   essence?(document: Sent): unknown
   /** For a document that stands for nobody, of whom a hook could still read the store's data. */
   withoutCustomFields?: boolean
+  /** Writes even if the document is the one that was sent, since the remote's record has changed. */
+  isForced?: boolean
+  /** A person has accepted that the remote's total is another. */
+  acceptsDifference?: boolean
 }
 
 /** Gives a test of whether another document says the same as this one. */
@@ -77,7 +81,7 @@ export async function send<Sent extends Document>(
   }
   // A write that did not succeed may have been applied in part.
   const doubt = record.intent
-  if (!doubt && isCurrent(record.sent)) return
+  if (!doubt && !delivery.isForced && isCurrent(record.sent)) return
 
   const intent: Intent =
     doubt?.state === "abandoned" && isCurrent(doubt.document)
@@ -105,7 +109,7 @@ async function deliver<Sent extends Document>(
   try {
     const previous = after_doubt ? null : (record.sent as Sent | null)
     remote = await delivery.save({ document, remote, previous, intent: { id, created_at } })
-    verify(connection.name, document as Priced, remote)
+    if (!delivery.acceptsDifference) verify(connection.name, document as Priced, remote)
   } catch (error) {
     if (isRefusal(error)) await sync.ledger.counterpart.refuseWrite(record, intent, remote)
     throw error

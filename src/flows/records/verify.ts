@@ -15,7 +15,7 @@ export function differenceOf(document: Priced, remote: RemoteRecord): Difference
   const { currency_code, total = document.amount, tax_total } = document
   if (!currency_code) return undefined
   const code = currency_code.toUpperCase()
-  const has = `has ${remote.number ?? remote.id}`
+  const has = `has ${remote.number ?? "it"}`
   const theirCode = remote.currency_code?.toUpperCase() ?? code
   if (theirCode !== code)
     return { of: "currency", description: `${has} in ${theirCode}, and the store in ${code}` }

@@ -15,6 +15,7 @@ const FULFILLMENT_CHECK: SyncJobType = {
 export const fulfillmentEntity: EntityDefinition = {
   name: "fulfillment",
   jobType: FULFILLMENT_CHECK,
+  switches: ["fulfillment"],
   itemType: "fulfillment",
   title: (number) => `Send a fulfillment of order #${number}`,
   isSupportedBy: ({ orders, shipments }) => !!orders && !!shipments,
@@ -39,6 +40,7 @@ export const fulfillmentEntity: EntityDefinition = {
 export const remoteShipmentsEntity: EntityDefinition = {
   name: "remote_shipments",
   jobType: FULFILLMENT_CHECK,
+  switches: ["fulfillment"],
   itemType: "order",
   title: (number) => `Fetch the shipments of order #${number}`,
   isSupportedBy: ({ orders, shipments }) => !!orders && !!shipments?.list,

@@ -1,7 +1,7 @@
 import type { RemoteShipment } from "../../connectors/contract"
 import { collect } from "../../connectors/pages"
 import { readOrders } from "../../medusa/read/orders"
-import type { Quantities, StoreFulfillment, StoreOrder } from "../../medusa/types"
+import type { Quantities, StoreFulfillment, StoreLine, StoreOrder } from "../../medusa/types"
 import { createFulfillment, shipFulfillment } from "../../medusa/write/fulfillments"
 import { cancelHalfMadeIfOvertaken } from "../../medusa/write/half-made-fulfillments"
 import { JobError } from "../../modules/queue"
@@ -11,10 +11,12 @@ import { problem } from "../common/problem"
 import { ofOrder, type SyncedOrder } from "../orders/of-order"
 import { quantityIn, standingFulfillments } from "../orders/progress"
 import { isOurs, scopeOf } from "../orders/scope"
+import { awaitStaffEdits } from "../orders/staff-edits"
 import { type Attempt, requireCapability, skipped } from "../records/attempt"
 import { identity } from "../records/identity"
 import { waitFor } from "../records/wait"
 import { shipmentDigest } from "./feed"
+import { cameFromRemote } from "./requests"
 import { storeLocationOf, storeQuantitiesOf } from "./translate"
 
 /** Gives each of the remote's shipments of an order its fulfillment in the store. */
@@ -71,7 +73,7 @@ function enteredOnBothSides(
   const scope = scopeOf(attempt, order, parent)
   const fulfillments = standingFulfillments(order).filter(
     (one) =>
-      one.origin?.connection_id !== attempt.connection.id &&
+      !cameFromRemote(attempt, parent, one) &&
       !isOurs(scope, "sales", one) &&
       !pushed.some(({ local_id, remote }) => local_id === one.id && remote),
   )
@@ -98,21 +100,27 @@ async function applyShipment(
     (await readOrders(sync.db, [synced.order.id]))[0]
   // The mark on a fulfillment is what keeps it from being made twice, whatever the ledger missed.
   const isForShipment = (one: StoreFulfillment): boolean =>
-    one.origin?.connection_id === connection.id && one.origin.remote_id === shipment.id
+    cameFromRemote(attempt, synced.parent, one) && one.origin?.remote_id === shipment.id
 
   let order = await readOrder()
   await cancelHalfMadeIfOvertaken(container, order, origin)
-  const shipped = await storeQuantitiesOf(attempt, synced.remote, order, shipment)
+  const shipped = await storeQuantitiesOf(attempt, { ...synced, order }, shipment)
   const [made, standing] = [order.fulfillments.filter(isForShipment), standingFulfillments(order)]
-  const missing = linesOf(order).flatMap((line) => {
+  const missing: { line: StoreLine; quantity: number }[] = []
+  for (const line of linesOf(order)) {
     const entered = Math.min(shipped[line.id] ?? 0, onBothSides[line.id] ?? 0)
     onBothSides[line.id] -= entered
     const quantity = (shipped[line.id] ?? 0) - entered - quantityIn(made, line)
     const open = line.quantity - quantityIn(standing, line)
     // A linked order with nothing left to ship was fulfilled in the store by other means.
-    if (quantity <= 0 || (isLinked(synced.parent) && open === 0)) return []
-    if (quantity <= open && order.status !== "canceled") return [{ line, quantity }]
-    if (isOld) return []
+    if (quantity <= 0 || (isLinked(synced.parent) && open === 0)) continue
+    const fits = quantity <= open && order.status !== "canceled"
+    if (!fits && isOld) continue
+    // Staff may have raised the quantity. If a person accepts that, the store ships what it has.
+    if (fits || (await awaitStaffEdits(attempt, { ...synced, order }))) {
+      if (open > 0) missing.push({ line, quantity: Math.min(quantity, open) })
+      continue
+    }
     const state = order.status === "canceled" ? "is cancelled" : `has ${open} left to ship`
     throw problem(
       `${connection.name} shipped ${quantity} of ${line.product.label}, and order #${order.reference} ${state}`,
@@ -123,7 +131,7 @@ async function applyShipment(
           "Find out whether it went out twice. Correct the order in the store and retry, or skip this.",
       },
     )
-  })
+  }
 
   if (missing.length) {
     attempt.signal.throwIfAborted()

@@ -18,7 +18,7 @@ import { type Attempt, GONE, type Outcome, skipped } from "../records/attempt"
 import { identity } from "../records/identity"
 import { loaders } from "../records/loaders"
 import { send } from "../records/send"
-import { fulfillmentDigest, takesRemoteStock } from "./requests"
+import { cameFromRemote, fulfillmentDigest, takesRemoteStock } from "./requests"
 
 /** The fulfillment's order, if the remote neither has it nor is going to get it. */
 export async function unsentOrderOf(attempt: Attempt): Promise<StoreOrder | undefined> {
@@ -70,6 +70,8 @@ const sendFulfillment = ofOrder(async (attempt, synced) => {
       },
     )
   }
+  if (cameFromRemote(attempt, synced.parent, fulfillment))
+    return { ...skipped("booked_elsewhere", `${name} has shipped it`), seen }
   const elsewhere = skipIfBookedElsewhere(attempt, synced, "sales", fulfillment)
   if (elsewhere) return elsewhere
   const save = remote.shipments?.save?.bind(remote.shipments)

@@ -1,5 +1,5 @@
 import type { StoreFulfillment, StoreOrder } from "../../medusa/types"
-import type { RecordRequest } from "../../modules/sync/ledger"
+import { isLinked, type LedgerRecord, type RecordRequest } from "../../modules/sync/ledger"
 import { digest } from "../common/digest"
 import type { Session } from "../connections/session"
 import { coversAllGoods, goodsOf, standingFulfillments } from "../orders/progress"
@@ -21,6 +21,15 @@ function requestOf(
   return { ...requestFor(session, order, "fulfillment", fulfillment.id), seen }
 }
 
+/** Whether it was made for one of this remote's shipments, perhaps by a connection that was then removed and added again. */
+export function cameFromRemote(
+  { connection }: Session,
+  orderRecord: LedgerRecord | undefined,
+  { origin, origin_removed }: StoreFulfillment,
+): boolean {
+  return origin?.connection_id === connection.id || (!!origin_removed && isLinked(orderRecord))
+}
+
 /** The store's own fulfillments that the remote must hear of, or has heard of. */
 export function fulfillmentRequests(
   session: Session,
@@ -31,7 +40,7 @@ export function fulfillmentRequests(
   const goods = goodsOf(order)
   const isNews = (fulfillment: StoreFulfillment): boolean =>
     !fulfillment.canceled_at &&
-    fulfillment.origin?.connection_id !== session.connection.id &&
+    !cameFromRemote(session, record, fulfillment) &&
     isOurs(scope, "sales", fulfillment) &&
     goods.some(({ id }) => fulfillment.quantities[id])
   const hasRecord = ({ id }: StoreFulfillment): boolean =>
@@ -57,7 +66,10 @@ export function unsentGoodsRequests(session: Session, order: StoreOrder): Record
 }
 
 /** The remote may have shipped the order too long ago for any poll to list it. */
-export function earlierShipmentsRequest(session: Session, order: StoreOrder): RecordRequest[] {
+export function earlierShipmentsRequest(
+  session: Session,
+  { order }: LedgeredOrder,
+): RecordRequest[] {
   if (!isOn(session, "fulfillment") || !session.remote.shipments?.list) return []
   const fulfillments = standingFulfillments(order)
   if (fulfillments.length && coversAllGoods(order, fulfillments)) return []

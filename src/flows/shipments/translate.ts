@@ -1,45 +1,67 @@
-import type { RemoteRecord, RemoteShipment } from "../../connectors/contract"
-import type { Quantities, StoreOrder } from "../../medusa/types"
-import { linesOf } from "../books/sale"
+import type { RemoteShipment } from "../../connectors/contract"
+import type { Quantities, StoreLine, StoreOrder } from "../../medusa/types"
+import { linesOf, saleOf } from "../books/sale"
 import { problem } from "../common/problem"
 import type { Session } from "../connections/session"
 import { readStoreValues } from "../mappings/store-values"
-import { quantityIn, standingFulfillments } from "../orders/progress"
+import { pairLines, readHoldings } from "../orders/holdings"
+import type { SyncedOrder } from "../orders/of-order"
+import { goodsOf, quantityIn, standingFulfillments } from "../orders/progress"
+import { awaitStaffEdits } from "../orders/staff-edits"
+import type { Attempt } from "../records/attempt"
 
 // Puts a remote's shipment into the store's terms.
 
+/** The store's lines that a line of a shipment may be for. None, for goods that a person has accepted as the remote's own. */
+async function linesFor(
+  attempt: Attempt,
+  synced: SyncedOrder,
+  { line_id, product_id, product_label }: RemoteShipment["lines"][number],
+): Promise<StoreLine[]> {
+  const { order, remote } = synced
+  const items = linesOf(order).filter(({ kind }) => kind === "item")
+  const mapped = (line: StoreLine): Promise<string | null> =>
+    attempt.mapper.mappedIfAny("sku", line.product)
+  const own = items.filter(({ id }) => line_id && remote.lines?.[id] === line_id)
+  if (own.length && [product_id, null].includes(await mapped(own[0]))) return own
+  const products = await Promise.all(items.map(mapped))
+  const sameProduct = own.length ? [] : items.filter((_, index) => products[index] === product_id)
+  if (sameProduct.length) return sameProduct
+
+  // Staff have put in another product. Fulfilling the store's line would invoice the wrong one.
+  const isAccepted = await awaitStaffEdits(attempt, synced)
+  if (own.length || isAccepted) return own
+  const held = (await readHoldings(attempt, remote))?.order.lines ?? []
+  const { pairs } = await pairLines(attempt, saleOf(order).lines, remote, held)
+  const keyedIn = pairs.find((pair) => pair.held?.product.id === product_id)
+  if (keyedIn) return items.filter(({ id }) => id === keyedIn.line.id)
+  throw problem(
+    `${attempt.connection.name} shipped ${product_label ?? "a product"}, which order #${order.reference} does not have`,
+    {
+      code: "product_not_on_order",
+      cause: "a product was shipped that is not on the order",
+      remedy:
+        "Add it to the order in the store and retry, or fulfil the order by hand and skip this.",
+    },
+  )
+}
+
 export async function storeQuantitiesOf(
-  session: Session,
-  remoteOrder: RemoteRecord,
-  order: StoreOrder,
+  attempt: Attempt,
+  synced: SyncedOrder,
   shipment: RemoteShipment,
 ): Promise<Quantities> {
-  const items = linesOf(order).filter(({ kind }) => kind === "item")
+  const { order } = synced
   const quantities: Quantities = {}
-  for (const { line_id, product_id, quantity } of shipment.lines) {
-    let lines = items.filter(({ id }) => line_id && remoteOrder.lines?.[id] === line_id)
-    if (!lines.length) {
-      const products = await Promise.all(
-        items.map(({ product }) => session.mapper.mappedIfAny("sku", product)),
-      )
-      lines = items.filter((_, index) => products[index] === product_id)
-    }
-    if (!lines.length) {
-      throw problem(
-        `${session.connection.name} shipped product ${product_id}, which order #${order.reference} does not have`,
-        {
-          code: "product_not_on_order",
-          cause: "a product was shipped that is not on the order",
-          remedy:
-            "Add it to the order in the store and retry, or fulfil the order by hand and skip this.",
-        },
-      )
-    }
+  // Asked for together, so that they share one look-up.
+  await Promise.all(goodsOf(order).map(({ product }) => attempt.mapper.mappedIfAny("sku", product)))
+  for (const shipped of shipment.lines) {
+    const lines = await linesFor(attempt, synced, shipped)
     // Lines of the same product are filled in turn, and the last takes any excess.
     const earlier = standingFulfillments(order).filter(
       (one) => one.origin?.remote_id !== shipment.id,
     )
-    let left = quantity
+    let left = shipped.quantity
     for (const line of lines) {
       const room = line.quantity - quantityIn(earlier, line) - (quantities[line.id] ?? 0)
       const taken = line === lines.at(-1) ? left : Math.max(0, Math.min(left, room))
@@ -54,7 +76,7 @@ export async function storeQuantitiesOf(
 export async function storeLocationOf(
   session: Session,
   order: StoreOrder,
-  { location_id }: RemoteShipment,
+  { location_id }: Pick<RemoteShipment, "location_id">,
 ): Promise<string | undefined> {
   const locations = await readStoreValues(session.sync.db, "location")
   const remoteIds = await Promise.all(

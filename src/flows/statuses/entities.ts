@@ -9,6 +9,7 @@ const STATUS_UPDATE: SyncJobType = { kind: "status", label: "Status update", pri
 export const statusEntity: EntityDefinition = {
   name: "status",
   jobType: STATUS_UPDATE,
+  switches: ["status"],
   itemType: "order",
   title: (number) => `Send the status of order #${number}`,
   isSupportedBy: ({ orders, statuses }) => !!orders && !!statuses?.save,
@@ -21,6 +22,7 @@ export const statusEntity: EntityDefinition = {
 export const remoteStatusEntity: EntityDefinition = {
   name: "remote_status",
   jobType: STATUS_UPDATE,
+  switches: ["status"],
   itemType: "order",
   title: (number) => `Fetch the status of order #${number}`,
   isSupportedBy: ({ orders, statuses }) => !!orders && !!statuses?.list,

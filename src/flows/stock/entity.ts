@@ -34,6 +34,7 @@ async function pullItem(attempt: Attempt): Promise<Outcome> {
 export const inventoryEntity: EntityDefinition = {
   name: "inventory",
   jobType: { kind: "inventory", label: "Inventory sync", priority: 2 },
+  switches: ["inventory"],
   itemType: "inventory_item",
   title: (sku) => `Sync the stock of ${sku}`,
   isSupportedBy: ({ stock }) => !!stock,

@@ -26,11 +26,11 @@ export function readOrderRecordsOfCustomer(
   db: Sql,
   connection_id: string,
   customer_id: string,
-): Promise<Pick<LedgerRecord, "remote" | "skipped_by">[]> {
+): Promise<Pick<LedgerRecord, "remote" | "link" | "skipped_by">[]> {
   return db.query(
-    `select r.remote, r.skipped_by from "order" o
+    `select r.remote, r.link, r.skipped_by from "order" o
     join queue_hub_record r on r.local_id = o.id and r.entity = 'order' and r.connection_id = ?
-    where o.customer_id = ?`,
+    where o.customer_id = ? order by r.id`,
     [connection_id, customer_id],
   )
 }

@@ -61,6 +61,9 @@ const FULFILLMENTS = list(`
   select f.id, ${iso("f.created_at")} as created_at, ${iso("f.shipped_at")} as shipped_at,
     ${iso("f.delivered_at")} as delivered_at, ${iso("f.canceled_at")} as canceled_at,
     ${location("f.location_id")} as location, q.quantities, f.metadata -> 'queue_hub' as origin,
+    f.metadata -> 'queue_hub' is not null and not exists (
+      select from queue_hub_connection where id = f.metadata #>> '{queue_hub,connection_id}'
+    ) as origin_removed,
     (select connection_id from queue_hub_stock_owner where location_id = f.location_id
       and f.metadata -> '${SHIPPED_BY_SOURCE}' is null) as stock_owner,
     exists (select from ${actions("SHIP_ITEM")} and a.reference_id = f.id) as shipment_registered,

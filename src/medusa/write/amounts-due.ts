@@ -1,6 +1,6 @@
 import { defaultCurrencies, MathBN, Modules } from "@medusajs/framework/utils"
 import { createPaymentCollection } from "./import/payments"
-import type { StoreTransaction } from "./import/transaction"
+import type { StoreTransaction } from "./transaction"
 import type { LockedOrder } from "./order-change"
 
 export type Decimal = ReturnType<typeof MathBN.convert>

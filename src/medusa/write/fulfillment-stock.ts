@@ -2,7 +2,7 @@ import { asValue } from "@medusajs/framework/awilix"
 import type { BigNumberInput, InventoryLevelDTO, MedusaContainer } from "@medusajs/framework/types"
 import { MathBN, Modules } from "@medusajs/framework/utils"
 import { STOCK_TAKEN } from "../read/inventory"
-import { StoreTransaction } from "./import/transaction"
+import { StoreTransaction } from "./transaction"
 import { commitUnlessRaced, lockLevels } from "./level-locks"
 
 // A level cannot tell whether a fulfillment's stock was taken, since sales and pulls move it too.

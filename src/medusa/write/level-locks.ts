@@ -3,7 +3,7 @@ import { Modules } from "@medusajs/framework/utils"
 import { setTimeout as sleep } from "node:timers/promises"
 import { syncService } from "../../modules/sync"
 import type { Sql } from "../../modules/sync/types"
-import { StoreTransaction, TRANSACTION_NAME, Yielded } from "./import/transaction"
+import { StoreTransaction, TRANSACTION_NAME, Yielded } from "./transaction"
 
 // Medusa moves stock in a transaction that reads a level without locking it, and then writes the
 // new stocked or reserved quantity as an absolute value. Its own lock holds, by default, only within

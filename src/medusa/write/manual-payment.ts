@@ -10,7 +10,7 @@ import {
   setExpected,
   totalLeft,
 } from "./amounts-due"
-import type { StoreTransaction } from "./import/transaction"
+import type { StoreTransaction } from "./transaction"
 import { announce, type LockedOrder, withLockedOrder } from "./order-change"
 
 /** The payment module always registers its manual provider, and under this id. */

@@ -2,7 +2,7 @@ import type { CreateOrderChangeDTO, MedusaContainer } from "@medusajs/framework/
 import { Modules } from "@medusajs/framework/utils"
 import { JobError } from "../../modules/queue"
 import type { OrderAction } from "./import/orders"
-import { StoreTransaction } from "./import/transaction"
+import { StoreTransaction } from "./transaction"
 import { inStore } from "./refusal"
 
 // Medusa's workflows for edits and returns cancel an authorized payment at its gateway, and move

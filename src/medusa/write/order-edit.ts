@@ -6,8 +6,8 @@ import { readStockNeeds, readUnfulfilledLines } from "../read/import/orders"
 import { type AddedLine, type Addition, prepareAddedLine } from "./added-lines"
 import { expectTheRest } from "./amounts-due"
 import type { OrderAction } from "./import/orders"
-import { type LocatedNeed, moveStockAndCommit } from "./import/stock"
-import type { StoreTransaction } from "./import/transaction"
+import { type LocatedNeed, moveStockAndCommit } from "./stock-moves"
+import type { StoreTransaction } from "./transaction"
 import {
   announce,
   assertChangeable,

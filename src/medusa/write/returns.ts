@@ -5,8 +5,8 @@ import type { Sql } from "../../modules/sync/types"
 import { readStockNeeds } from "../read/import/orders"
 import { expectTheRest } from "./amounts-due"
 import type { OrderAction } from "./import/orders"
-import { type LocatedNeed, moveStockAndCommit } from "./import/stock"
-import type { StoreTransaction } from "./import/transaction"
+import { type LocatedNeed, moveStockAndCommit } from "./stock-moves"
+import type { StoreTransaction } from "./transaction"
 import {
   announce,
   assertChangeable,

@@ -2,7 +2,7 @@ import type { MedusaContainer } from "@medusajs/framework/types"
 import { Modules } from "@medusajs/framework/utils"
 import { isDeepStrictEqual } from "node:util"
 import { type OwnedItem, readItems, readOwnedItems, type StoreItem } from "../read/inventory"
-import { StoreTransaction } from "./import/transaction"
+import { StoreTransaction } from "./transaction"
 import { lockLevels } from "./level-locks"
 
 export interface LevelChange {

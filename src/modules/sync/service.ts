@@ -117,6 +117,10 @@ export class SyncModuleService extends MedusaService({
       on conflict do nothing`,
       [location_id, connection_id],
     )
+    return this.ownsLocation(connection_id, location_id)
+  }
+
+  async ownsLocation(connection_id: string, location_id: string): Promise<boolean> {
     const owner = this.knex("queue_hub_stock_owner").where({ connection_id, location_id })
     return !!(await owner.first())
   }

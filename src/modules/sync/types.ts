@@ -1,8 +1,20 @@
 import type { MappingKind } from "../../connectors/contract"
 
-/** A connection has a switch for each, and the queue a job type: `sync.order`. */
+/** The names of a connection's switches. Most are those of a job type too: `sync.order`. */
 export type SyncKind =
-  "order" | "customer" | "refund" | "fulfillment" | "inventory" | "status" | "import"
+  | "order"
+  | "customer"
+  | "payment"
+  | "refund"
+  | "fulfillment"
+  | "inventory"
+  | "status"
+  | "remote_payment"
+  | "remote_invoice"
+  | "remote_credit"
+  | "remote_return"
+  | "remote_edit"
+  | "import"
 
 /** Who invoices what has shipped. */
 export type Billing = "store" | "remote"
@@ -23,6 +35,8 @@ export interface Connection {
   billing: Billing
   /** When the start date, a switch or the sales channels last changed what it takes. */
   scope_changed_at: Date
+  /** What the remote's staff did before this is not followed. */
+  follows_since: Date
   created_at: Date
   updated_at: Date
 }

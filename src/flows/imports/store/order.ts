@@ -8,7 +8,7 @@ import {
   type OrderContact,
   updateOrder,
 } from "../../../medusa/write/import/orders"
-import type { StoreTransaction } from "../../../medusa/write/import/transaction"
+import type { StoreTransaction } from "../../../medusa/write/transaction"
 import { digest } from "../../common/digest"
 import { problem } from "../../common/problem"
 import type { Applied, AppliedLine } from "../imported"

@@ -9,7 +9,7 @@ import {
   recordRefund,
   updatePaymentCollection,
 } from "../../../medusa/write/import/payments"
-import type { StoreTransaction } from "../../../medusa/write/import/transaction"
+import type { StoreTransaction } from "../../../medusa/write/transaction"
 import { clamp, Currency, type Decimal, decimal, sum } from "../../books/money"
 import { problem } from "../../common/problem"
 import type { Applied } from "../imported"

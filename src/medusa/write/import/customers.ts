@@ -1,7 +1,7 @@
 import { Modules } from "@medusajs/framework/utils"
 import type { Address } from "../../../connectors/documents"
 import { IMPORTER } from "../../read/imported"
-import type { StoreTransaction } from "./transaction"
+import type { StoreTransaction } from "../transaction"
 
 export interface Buyer {
   email: string | null

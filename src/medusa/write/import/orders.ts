@@ -6,7 +6,7 @@ import type {
 import { generateEntityId, Modules } from "@medusajs/framework/utils"
 import type { Address } from "../../../connectors/documents"
 import { type NewLine, toOrderLines } from "./lines"
-import type { StoreTransaction } from "./transaction"
+import type { StoreTransaction } from "../transaction"
 
 export interface OrderContact {
   customer_id: string | null

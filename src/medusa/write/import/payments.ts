@@ -1,7 +1,7 @@
 import type { Context, PaymentCollectionStatus } from "@medusajs/framework/types"
 import { MathBN, Modules } from "@medusajs/framework/utils"
 import { changeOrder } from "./orders"
-import type { StoreTransaction } from "./transaction"
+import type { StoreTransaction } from "../transaction"
 
 // The money has already moved in the other shop. The payment module's documented methods, such as
 // `capturePayment`, would have a provider move it again, so these use the methods that Medusa

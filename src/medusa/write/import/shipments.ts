@@ -3,7 +3,7 @@ import { Modules } from "@medusajs/framework/utils"
 import type { UnfulfilledLine } from "../../read/import/orders"
 import { SHIPPED_BY_SOURCE } from "../../read/imported"
 import { changeOrder, type OrderAction } from "./orders"
-import type { StoreTransaction } from "./transaction"
+import type { StoreTransaction } from "../transaction"
 
 /**
  * The module's private service, which only writes the rows. Its public `createFulfillment` would

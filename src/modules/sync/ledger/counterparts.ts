@@ -1,7 +1,8 @@
 import type { Knex } from "@medusajs/framework/mikro-orm/knex"
 import type { RemoteRecord } from "../../../connectors/contract"
 import type { Document } from "../../../connectors/documents"
-import type { Handover, Intent, LedgerRecord, Link, Notes } from "./record"
+import type { Comparison, Notes } from "./notes"
+import { type Handover, type Intent, isLinked, type LedgerRecord, type Link } from "./record"
 import { type Columns, rowsToUpdate, TABLE, update } from "./rows"
 
 type Amount = Pick<LedgerRecord, "amount" | "currency_code">
@@ -9,8 +10,17 @@ type Amount = Pick<LedgerRecord, "amount" | "currency_code">
 /** The fields in which a person's data can be. */
 export type PersonalFields = Pick<
   LedgerRecord,
-  "sent" | "intent" | "bills" | "remote" | "error" | "skip_reason"
+  "sent" | "intent" | "notes" | "bills" | "remote" | "error" | "skip_reason"
 >
+
+const NO_LINK_NOTES: Notes = {
+  decision: undefined,
+  difference: undefined,
+  link_undone: undefined,
+  written_since_link: undefined,
+  covered: undefined,
+  covered_by: undefined,
+}
 
 const NO_COUNTERPART = { link: null, remote: null, sent: null, intent: null, synced_at: null }
 
@@ -25,10 +35,27 @@ export class CounterpartTransitions {
   link(
     record: LedgerRecord,
     link: Exclude<Link, "created">,
-    remote: RemoteRecord,
+    { placed: _placed, ...remote }: RemoteRecord,
     handover: Handover | null = record.handover,
+    difference?: Comparison,
   ): Promise<void> {
-    return this.advance(record, { link, remote, handover, sent: null, intent: null })
+    const notes = { ...record.notes, ...NO_LINK_NOTES, difference }
+    return this.advance(record, { link, remote, handover, notes, sent: null, intent: null })
+  }
+
+  /** A person takes the link back. The bills were shared out under it, so they are planned anew. */
+  undoLink(record: LedgerRecord): Promise<void> {
+    const notes = { ...record.notes, ...NO_LINK_NOTES, link_undone: true }
+    return this.advance(record, { ...NO_COUNTERPART, notes, bills: [] })
+  }
+
+  /** For what belonged to an order whose link was undone. What a person has skipped stays. */
+  async forgetFollowers({ connection_id, local_id }: LedgerRecord): Promise<void> {
+    await this.db(TABLE)
+      .where({ connection_id, order_id: local_id, skipped_by: null })
+      .whereNot({ entity: "order" })
+      .whereIn("state", ["synced", "skipped"])
+      .delete()
   }
 
   /** A person confirms the counterpart that was adopted. What was sent stays as it is. */
@@ -61,7 +88,8 @@ export class CounterpartTransitions {
 
   acceptWrite(record: LedgerRecord, sent: Document, remote: RemoteRecord): Promise<void> {
     const link = record.link ?? "created"
-    return this.advance(record, { link, remote, sent, intent: null, synced_at: new Date() })
+    const notes = isLinked(record) ? { ...record.notes, written_since_link: true } : record.notes
+    return this.advance(record, { link, remote, sent, notes, intent: null, synced_at: new Date() })
   }
 
   /** The remote holds this document already, so it counts as sent with no write. */
@@ -80,6 +108,10 @@ export class CounterpartTransitions {
   /** Keeps what a pull has learnt, though the pull may not succeed. */
   takeNotes(record: LedgerRecord, notes: Notes, remote = record.remote): Promise<void> {
     return this.advance(record, { notes, remote })
+  }
+
+  addNotes(record: LedgerRecord, notes: Notes): Promise<void> {
+    return this.advance(record, { notes: { ...record.notes, ...notes } })
   }
 
   freezeBills(record: LedgerRecord, bills: unknown[]): Promise<void> {

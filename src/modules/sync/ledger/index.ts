@@ -5,6 +5,7 @@ import { type Entity, keyOf, type LedgerRecord, type RecordKey } from "./record"
 import { TABLE } from "./rows"
 import { StateTransitions } from "./states"
 
+export type * from "./notes"
 export * from "./record"
 
 export interface RecordFilter extends Partial<
@@ -88,13 +89,16 @@ export class Ledger {
     return rows[0].place
   }
 
-  /** The counterparts of what was sent after an order and belongs to it, oldest first. */
+  /** The counterparts of what was sent after an order and belongs to it, with staff's invoices that cover ours, oldest first. */
   async sentOfOrder(connection_id: string, order_id: string): Promise<Map<Entity, RemoteRecord[]>> {
     const { rows } = await this.db.raw<{ rows: { entity: Entity; remotes: RemoteRecord[] }[] }>(
-      `select entity, json_agg(remote order by id) as remotes from ${TABLE}
-      where connection_id = ? and order_id = ? and entity <> 'order'
-        and sent is not null and remote is not null
-      group by entity`,
+      `select entity, json_agg(remote order by first) as remotes from (
+        select entity, (array_agg(counterpart.remote))[1] as remote, min(id || place) as first from ${TABLE} r,
+          jsonb_array_elements(coalesce(notes -> 'covered_by', '[]') || jsonb_build_array(r.remote))
+            with ordinality counterpart (remote, place)
+        where connection_id = ? and order_id = ? and entity <> 'order' and sent is not null and r.remote is not null
+        group by entity, counterpart.remote ->> 'id'
+      ) documents group by entity`,
       [connection_id, order_id],
     )
     return new Map(rows.map(({ entity, remotes }) => [entity, remotes]))

@@ -2,6 +2,7 @@ import type { RemoteRecord } from "../../../connectors/contract"
 import type { Document } from "../../../connectors/documents"
 import type { ErrorKind } from "../../queue/job-error"
 import type { Failure } from "../../queue/types"
+import type { Notes } from "./notes"
 
 /** The names under which the ledger stores records. `flows/entities.ts` declares what each is. */
 export type Entity =
@@ -16,6 +17,11 @@ export type Entity =
   | "inventory"
   | "status"
   | "remote_status"
+  | "remote_payment"
+  | "remote_invoice"
+  | "remote_credit"
+  | "remote_return"
+  | "remote_edit"
   | "erasure"
   | "import"
 
@@ -102,20 +108,6 @@ export interface Intent {
   state: "open" | "refused" | "abandoned"
   /** It follows one that did not succeed, so the remote may hold parts of that. */
   after_doubt?: boolean
-}
-
-/** What a record that began in the remote remembers from one pull to the next. */
-export interface Notes {
-  /** A digest of each of the remote's shipments that was looked at, by its remote id. */
-  shipments?: Record<string, string>
-  /** The remote has cancelled the order, and the store has not. */
-  canceled_in_remote?: boolean
-  /** The import checks that a person has let the order past. */
-  waived_checks?: string[]
-  /** Until an imported order is in the store: a digest of its email, by which an erasure finds it. */
-  buyer_digest?: string
-  /** The buyer was erased before the order was imported. */
-  buyer_erased?: boolean
 }
 
 export interface LedgerRecord extends Required<RecordRequest> {

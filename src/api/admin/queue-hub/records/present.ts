@@ -1,5 +1,7 @@
 import type { MedusaContainer } from "@medusajs/framework/types"
 import { webUrl } from "../../../../connectors/text"
+import { numberOf, questionOf } from "../../../../flows/records/questions"
+import { choicesFor, whyNotUnlink } from "../../../../flows/records/resolve"
 import { syncService } from "../../../../modules/sync"
 import type { LedgerRecord } from "../../../../modules/sync/ledger"
 import type { AdminRecord, RecordResponse } from "../../../../types/sync"
@@ -11,7 +13,10 @@ export async function presentRecords(
   const names = new Map(
     (await syncService(container).allConnections()).map(({ id, name }) => [id, name]),
   )
-  return records.map(({ remote, ...record }) => ({
+  const whyNot = await Promise.all(
+    records.map((record) => whyNotUnlink(syncService(container), record)),
+  )
+  return records.map((record, index) => ({
     id: record.id,
     connection_id: record.connection_id,
     connection_name: names.get(record.connection_id) ?? record.connection_id,
@@ -23,13 +28,17 @@ export async function presentRecords(
     reason: record.reason,
     origin: record.origin,
     link: record.link,
-    remote_id: remote?.id ?? null,
-    remote_number: remote?.number ?? null,
-    remote_url: webUrl(remote?.url),
+    remote_id: record.remote?.id ?? null,
+    remote_number: record.remote?.number ?? null,
+    remote_url: webUrl(record.remote?.url),
     amount: record.amount,
     currency_code: record.currency_code,
     error: record.error,
     skip_reason: record.skip_reason,
+    comparison: questionOf(record)?.comparison ?? record.notes.difference ?? null,
+    choices: choicesFor(record),
+    covered_by: record.notes.covered_by?.map(numberOf) ?? [],
+    can_unlink: !whyNot[index],
     job_id: record.job_id,
     synced_at: record.synced_at?.toISOString() ?? null,
     updated_at: record.updated_at.toISOString(),

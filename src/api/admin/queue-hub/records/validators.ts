@@ -28,3 +28,9 @@ export const LinkRecord = z.strictObject({
   remote_id: z.string().trim().pipe(shortText),
   accept_difference: z.boolean().optional(),
 })
+
+export const ResolveRecord = z.strictObject({
+  action: z.enum(["link", "book_anyway", "apply", "restore"]),
+  remote_id: shortText.optional(),
+  label: text.optional(),
+})

@@ -1,6 +1,6 @@
 import { Modules } from "@medusajs/framework/utils"
-import type { StockNeed } from "../../read/import/orders"
-import { commitUnlessRaced, lockLevels, recountReserved } from "../level-locks"
+import type { StockNeed } from "../read/import/orders"
+import { commitUnlessRaced, lockLevels, recountReserved } from "./level-locks"
 import type { StoreTransaction } from "./transaction"
 
 export type LocatedNeed = StockNeed & { location_id: string }

@@ -1,8 +1,8 @@
 import type { Knex } from "@medusajs/framework/mikro-orm/knex"
 import type { Context, DAL, MedusaContainer } from "@medusajs/framework/types"
 import { ContainerRegistrationKeys, MessageAggregator, Modules } from "@medusajs/framework/utils"
-import { sqlOn } from "../../../modules/sync/sql"
-import type { Sql } from "../../../modules/sync/types"
+import { sqlOn } from "../../modules/sync/sql"
+import type { Sql } from "../../modules/sync/types"
 
 // Medusa's workflows would send email, call payment providers, take today's prices, and leave half
 // an order behind a killed process. So an import calls the modules, all in one transaction.

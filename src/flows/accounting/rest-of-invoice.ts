@@ -1,0 +1,108 @@
+import type { Amounts, Line } from "../../connectors/documents"
+import type { HeldBill } from "../../connectors/holdings"
+import type { Covered } from "../../modules/sync/ledger"
+import type { Bill } from "../books/bill"
+import { Currency, type Decimal, decimal, sum } from "../books/money"
+import { type Part, roundParts, valueOf } from "../books/parts"
+
+// Staff may invoice an order, or part of it, before we do. Only the rest is then ours to bill.
+
+/** All of an order's shipping is one line, since remotes split it in their own ways. */
+const SHIPPING = "shipping"
+
+export type Coverage = Record<string, Covered>
+
+const keyOf = ({ kind, id }: Pick<Line, "kind" | "id">): string =>
+  kind === "shipping" ? SHIPPING : (id ?? "")
+
+function add(coverage: Coverage, key: string, more: Covered, sign = 1): void {
+  const { quantity = 0, total = 0, tax_total = 0 } = coverage[key] ?? {}
+  const plus = (amount: string | number, other: string): string =>
+    decimal(other).times(sign).plus(amount).toFixed()
+  coverage[key] = {
+    quantity: quantity + more.quantity * sign,
+    total: plus(total, more.total),
+    tax_total: plus(tax_total, more.tax_total),
+  }
+}
+
+/** For a bill that was left to the remote as a whole. */
+export function wholly({ lines }: Bill): Coverage {
+  const coverage: Coverage = {}
+  for (const line of lines) if (line.kind !== "adjustment") add(coverage, keyOf(line), line)
+  return coverage
+}
+
+/** What staff's invoices hold of each line, less what has gone to cover earlier bills. */
+export function leftToCover(
+  invoices: HeldBill[],
+  storeLineIds: Map<string, string>,
+  used: Coverage[],
+): Coverage {
+  const left: Coverage = {}
+  for (const line of invoices.flatMap(({ lines }) => lines)) {
+    const key = line.kind === "shipping" ? SHIPPING : storeLineIds.get(line.line_id ?? "")
+    const total = decimal(line.net_total).plus(line.tax_total).toFixed()
+    if (key) add(left, key, { quantity: line.quantity, total, tax_total: line.tax_total })
+  }
+  for (const [key, covered] of used.flatMap((one) => Object.entries(one)))
+    add(left, key, covered, -1)
+  return left
+}
+
+export interface RestOfInvoice {
+  covered: Coverage
+  /** `undefined` if staff have invoiced all of it. */
+  rest: (Amounts & { lines: Line[] }) | undefined
+  /** By how much they have billed less for the covered lines than the store charged, where no rest makes up for it. */
+  shortfall: Decimal
+  /** Whether their amounts differ from the store's by more than rounding explains. */
+  isOtherPrice: boolean
+}
+
+export function restOfInvoice(
+  bill: Bill,
+  currency_code: string,
+  available: Coverage,
+): RestOfInvoice {
+  const currency = new Currency(currency_code)
+  const left = structuredClone(available)
+  const covered: Coverage = {}
+  const parts = bill.parts.flatMap((part): Part[] => {
+    const key = keyOf(part)
+    const pool = part.kind === "adjustment" ? undefined : left[key]
+    const isShipping = key === SHIPPING
+    if (!pool || (isShipping ? decimal(pool.total).lte(0) : pool.quantity <= 0)) return [part]
+    const quantity = isShipping ? 1 : Math.min(part.quantity, pool.quantity)
+    // One charge of theirs may stand for several of the store's.
+    const holdsMore = isShipping && decimal(pool.total).minus(part.gross).gt(currency.unit)
+    const share = (amount: string): string =>
+      currency.format(isShipping ? amount : decimal(amount).times(quantity).div(pool.quantity))
+    const taken = holdsMore
+      ? { quantity, total: share(part.gross), tax_total: share(part.tax) }
+      : { quantity, total: share(pool.total), tax_total: share(pool.tax_total) }
+    add(covered, key, taken)
+    add(left, key, taken, -1)
+    const open = part.quantity - quantity
+    const scaled = (amount: string): string =>
+      decimal(amount).times(open).div(part.quantity).toFixed()
+    return open > 0
+      ? [{ ...part, quantity: open, gross: scaled(part.gross), tax: scaled(part.tax) }]
+      : []
+  })
+
+  const theirs = Object.values(covered)
+  const target = {
+    gross: decimal(bill.total).minus(sum(theirs.map(({ total }) => total))),
+    tax: decimal(bill.tax_total).minus(sum(theirs.map(({ tax_total }) => tax_total))),
+  }
+  const exact = valueOf(parts)
+  const rounding = currency.unit.times(sum(theirs.map(({ quantity }) => quantity)).plus(1))
+  const isOtherPrice = target.gross.minus(exact.gross).abs().gt(rounding)
+  if (!currency.round(exact.gross).gt(0) || !target.gross.gt(0))
+    return { covered, rest: undefined, shortfall: target.gross, isOtherPrice }
+  // The rest takes up the cents, so that the invoices together are the store's total.
+  const tax = exact.tax.isZero() || target.tax.lt(0) ? currency.round(exact.tax) : target.tax
+  const rest = roundParts(currency, parts, { gross: target.gross, tax })
+  return { covered, rest, shortfall: decimal(0), isOtherPrice }
+}

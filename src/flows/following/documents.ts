@@ -1,0 +1,199 @@
+import { upperCaseFirst } from "@medusajs/framework/utils"
+import type { HeldDocument } from "../../connectors/holdings"
+import { recordManualPayment } from "../../medusa/write/manual-payment"
+import { asRemoteRecord, NOUNS } from "../accounting/look"
+import type { AccountingEntity } from "../accounting/requests"
+import { heldDocuments, matchDocuments, storeDocuments } from "../accounting/unclaimed"
+import { cashOf } from "../books/cash"
+import { type Decimal, sum } from "../books/money"
+import { planBills } from "../books/plan"
+import { type Advice, problem } from "../common/problem"
+import type { Session } from "../connections/session"
+import { billsOf } from "../orders/bills"
+import { HANDOVER_OF, scopeOf } from "../orders/scope"
+import type { Attempt, Outcome } from "../records/attempt"
+import { ask, compareWith, inMoney, numberOf } from "../records/questions"
+import { waitFor } from "../records/wait"
+import { type Finder, following, isFollowed, type News, type View } from "./view"
+
+// Payments, credit notes, refunds and invoices that staff have entered, and the store knows nothing of.
+
+export interface UnknownDocument extends News {
+  entity: AccountingEntity
+  held: HeldDocument
+  /** By how much the remote's documents of this kind exceed the store's. */
+  surplus: Decimal
+  /** A person has been shown it already, as something that one of the store's might be. */
+  wasShown: boolean
+}
+
+function findUnknown(session: Session, view: View, entity: AccountingEntity): UnknownDocument[] {
+  const { order, parent, holdings } = view
+  const frozen = billsOf(parent)
+  const held = heldDocuments(entity, holdings, frozen)
+  const isNews = (one: HeldDocument): boolean =>
+    !one.external_id && !one.draft && isFollowed(session, view, HANDOVER_OF[entity], one.created_at)
+  if (!held.some(isNews)) return []
+
+  const ours = storeDocuments(entity, scopeOf(session, order, parent), cashOf(order), [
+    ...frozen,
+    ...planBills(order, frozen),
+  ])
+  const records = view.records.filter((record) => record.entity === entity)
+  const { unclaimed, surplus } = matchDocuments(entity, ours, held, records)
+  const shown = new Set(
+    records.flatMap(({ notes }) => notes.question?.candidates.map(({ id }) => id) ?? []),
+  )
+  return unclaimed.filter(isNews).map((one) => ({
+    local_id: `${order.id}:${entity}:${one.id}`,
+    entity,
+    held: one,
+    surplus,
+    wasShown: shown.has(one.id),
+  }))
+}
+
+export const findPayments: Finder<UnknownDocument> = (session, view) =>
+  findUnknown(session, view, "payment")
+
+export const findCredits: Finder<UnknownDocument> = (session, view) =>
+  [...findUnknown(session, view, "credit"), ...findUnknown(session, view, "refund")].filter(
+    ({ wasShown }) => !wasShown,
+  )
+
+/** An invoice of staff's is adopted when its goods ship. It is news only if it bills them a second time. */
+export const findInvoices: Finder<UnknownDocument> = (session, view) => {
+  const { order, parent, holdings } = view
+  const invoices = heldDocuments("invoice", holdings, billsOf(parent)).filter(({ draft }) => !draft)
+  const quantityOn = (bills: typeof invoices, id: string): Decimal =>
+    sum(
+      bills.flatMap(({ lines }) =>
+        lines.flatMap((line) => (line.line_id === id ? line.quantity : [])),
+      ),
+    )
+  const credits = heldDocuments("credit", holdings, billsOf(parent))
+  const overBilled = holdings.order.lines.filter(({ id, quantity }) =>
+    quantityOn(invoices, id).minus(quantityOn(credits, id)).gt(quantity),
+  )
+  const theirs = invoices.findLast(
+    (one) => !one.external_id && overBilled.some(({ id }) => quantityOn([one], id).gt(0)),
+  )
+  const isOursToo = invoices.some((one) => one.external_id)
+  if (!theirs || !isOursToo || !isFollowed(session, view, "sales", theirs.created_at)) return []
+  const wasShown = view.records.some(({ notes }) =>
+    notes.question?.candidates.some(({ id }) => id === theirs.id),
+  )
+  const found = { entity: "invoice", held: theirs, surplus: sum([theirs.total]), wasShown } as const
+  return wasShown ? [] : [{ ...found, local_id: `${order.id}:invoice:${theirs.id}` }]
+}
+
+/** Says what the remote has and the store lacks. The problem ends by itself once the store has it too. */
+function report(
+  attempt: Attempt,
+  { entity, held }: UnknownDocument,
+  message: string,
+  advice: Advice,
+): Promise<never> {
+  const label = upperCaseFirst(NOUNS[entity])
+  return ask(attempt, problem(message, advice), {
+    comparison: compareWith(label, null, [asRemoteRecord(held)]),
+  })
+}
+
+const described = ({ held }: UnknownDocument): string =>
+  `${inMoney(held.total, held.currency_code)} (${numberOf(held)})`
+
+/** Lets the order's own documents and returns go first, since one of them may turn out to be this one. */
+async function waitForPending(
+  attempt: Attempt,
+  { records }: View,
+  entities: string[],
+): Promise<void> {
+  const pending = records.filter(
+    ({ entity, reason }) => entities.includes(entity) && reason === "queued",
+  )
+  await waitFor(attempt, pending, (record) => record?.state === "pending")
+}
+
+const SETTLED: Outcome = {}
+
+export const pullPayment = following(findPayments, async (attempt, view, found) => {
+  if (!found) return SETTLED
+  await waitForPending(attempt, view, ["payment"])
+  const { order, records } = view
+  const { held, surplus, wasShown } = found
+  // A person is deciding whether this is one that the store has already.
+  const isInQuestion = records.some(
+    ({ entity, state }) => entity === "payment" && state === "failed",
+  )
+  if (wasShown && isInQuestion) return SETTLED
+  const isWhole =
+    surplus.gte(held.total) && held.currency_code.toLowerCase() === order.currency_code
+  attempt.signal.throwIfAborted()
+  // The capture's own job then finds this payment in the remote and adopts it, so nothing echoes.
+  const result = isWhole
+    ? await recordManualPayment(attempt.container, order.id, held.total)
+    : "nothing_due"
+  if (result === "recorded") {
+    const pulled = {
+      remote: asRemoteRecord(held),
+      amount: held.total,
+      currency_code: order.currency_code,
+    }
+    await attempt.sync.ledger.counterpart.acceptPull(attempt.record, pulled)
+  }
+  if (result === "recorded" || wasShown) return SETTLED
+
+  const { name } = attempt.connection
+  const paid = `Order #${order.reference} was paid ${described(found)} in ${name}`
+  return result === "not_manual"
+    ? report(attempt, found, `${paid}, and its payment in the store is not captured`, {
+        code: "paid_only_in_remote",
+        cause: `paid in ${name}, and not in the store`,
+        remedy: `Capturing in the store charges the customer through the payment provider, and then links this payment. If they have paid in another way, do not capture, and set this to done.`,
+      })
+    : report(attempt, found, `${paid}, which is more than is due in the store`, {
+        code: "overpaid_in_remote",
+        cause: `${name} has a payment beyond what is due`,
+        remedy: `If it was entered twice, cancel it in ${name}, which ends this. If the customer paid too much, pay them back there and set this to done.`,
+      })
+})
+
+export const pullCredit = following(findCredits, async (attempt, view, found) => {
+  if (!found) return SETTLED
+  await waitForPending(attempt, view, ["remote_return", found.entity])
+  const { name } = attempt.connection
+  const subject = `Order #${view.order.reference}`
+  return found.entity === "credit"
+    ? report(
+        attempt,
+        found,
+        `${subject} was credited ${described(found)} in ${name}, and not refunded in the store`,
+        {
+          code: "credited_only_in_remote",
+          cause: `credited in ${name}, and not refunded in the store`,
+          remedy: `Refund that amount in the store, which pays out this credit note and ends this. If nothing is to be refunded, cancel the credit note or set this to done.`,
+        },
+      )
+    : report(
+        attempt,
+        found,
+        `${subject} was refunded ${described(found)} in ${name}, and not in the store`,
+        {
+          code: "refunded_only_in_remote",
+          cause: `refunded in ${name}, and not in the store`,
+          remedy: `If the customer has had that money, do not refund them again, and set this to done. If it was only booked there, refund it in the store, which links it and ends this.`,
+        },
+      )
+})
+
+export const pullInvoice = following(findInvoices, async (attempt, view, found) => {
+  if (!found) return SETTLED
+  const { name } = attempt.connection
+  const message = `Order #${view.order.reference} was invoiced ${described(found)} in ${name}, for goods that are on another invoice too`
+  return report(attempt, found, message, {
+    code: "invoiced_twice",
+    cause: `invoiced twice in ${name}`,
+    remedy: `Cancel that invoice in ${name}, which ends this, or set this to done.`,
+  })
+})

@@ -1,0 +1,110 @@
+import { readOrders } from "../../medusa/read/orders"
+import type { Entity, LedgerRecord, RecordRequest } from "../../modules/sync/ledger"
+import { digest } from "../common/digest"
+import type { Session } from "../connections/session"
+import { requestFor } from "../orders/requests"
+import { dispatch } from "../records/dispatch"
+import type { LedgeredOrder } from "../records/entity"
+import { type Feed, pollSinceLast } from "../records/feeds"
+import { entityNamed, isEntityOn } from "../records/registry"
+import { findCredits, findInvoices, findPayments } from "./documents"
+import { findEdits } from "./edits"
+import { findReturns } from "./returns"
+import { type Finder, type News, storeDigest, type View } from "./view"
+
+const ORDERS_PER_READ = 50
+
+export const FINDERS = {
+  remote_payment: findPayments,
+  remote_invoice: findInvoices,
+  remote_credit: findCredits,
+  remote_return: findReturns,
+  remote_edit: findEdits,
+} satisfies Partial<Record<Entity, Finder<News>>>
+export type FollowedEntity = keyof typeof FINDERS
+
+// A record's digest has the remote's side before the dot and the store's after it, since a change on
+// either side may end its problem.
+
+const isProblem = (record: LedgerRecord, entity: Entity): boolean =>
+  record.entity === entity && record.state === "failed" && !record.skipped_by
+
+/** For a change in the store: the order's problems of this kind, to be looked at again. */
+export function problemsToRecheck(
+  { order, records }: LedgeredOrder,
+  entity: Entity,
+): RecordRequest[] {
+  return records
+    .filter((record) => isProblem(record, entity))
+    .map((record) => ({ ...record, seen: `${record.seen?.split(".")[0]}.${storeDigest(order)}` }))
+}
+
+async function requestsFor(session: Session, view: View): Promise<RecordRequest[]> {
+  const { order, records, holdings } = view
+  const requests: RecordRequest[] = []
+  for (const [entity, find] of Object.entries(FINDERS) as [FollowedEntity, Finder<News>][]) {
+    if (!isEntityOn(session, entityNamed(entity))) continue
+    const news = (await find(session, view)).map(({ local_id }) => local_id)
+    const problems = records.filter((record) => isProblem(record, entity))
+    for (const local_id of new Set([...news, ...problems.map((one) => one.local_id)])) {
+      const record = records.find((one) => one.entity === entity && one.local_id === local_id)
+      const seen = `${digest(holdings)}.${storeDigest(order)}`
+      // Staff can make the very same edit again after it was undone.
+      const isRepeat = entity === "remote_edit" && record?.state === "synced"
+      if (!record?.skipped_by && (record?.seen !== seen || isRepeat))
+        requests.push({ ...requestFor(session, order, entity, local_id), origin: "remote", seen })
+    }
+  }
+  return requests
+}
+
+/** Reads what the remote holds for these orders' records, and gives the records that it calls for. */
+export async function inspectOrders(
+  session: Session,
+  orderRecords: LedgerRecord[],
+): Promise<RecordRequest[]> {
+  const { sync, connection, remote } = session
+  const synced = orderRecords.filter(({ synced_at, remote: theirs }) => synced_at && theirs)
+  if (!synced.length || !remote.holdings) return []
+  const held = await remote.holdings.read(synced.flatMap((record) => record.remote ?? []))
+  const ids = synced.map(({ local_id }) => local_id)
+  const byOrder = Map.groupBy(await sync.ledger.ofOrders(connection.id, ids), (one) => one.order_id)
+  const requests: RecordRequest[] = []
+  for (const order of await readOrders(sync.db, ids)) {
+    const records = byOrder.get(order.id) ?? []
+    const parent = records.find(({ entity }) => entity === "order")
+    const holdings = held.find((one) => one.order.id === parent?.remote?.id)
+    if (parent?.remote && holdings)
+      requests.push(
+        ...(await requestsFor(session, {
+          order,
+          parent,
+          remote: parent.remote,
+          records,
+          holdings,
+        })),
+      )
+  }
+  return requests
+}
+
+export const holdingsFeed: Feed = {
+  name: "holdings",
+  title: "Look for what staff have entered",
+  subject: "staff's entries",
+  poll: (session) =>
+    pollSinceLast(session, holdingsFeed, session.connection.follows_since, async (since) => {
+      const { sync, connection, remote } = session
+      const done = new Set<string>()
+      for await (const page of remote.holdings?.changed({ since }) ?? []) {
+        const ids = [...new Set(page)].filter((id) => !done.has(id))
+        for (const id of ids) done.add(id)
+        const records = await sync.ledger.byRemoteId(connection.id, "order", ids)
+        for (let start = 0; start < records.length; start += ORDERS_PER_READ)
+          await dispatch(
+            session,
+            await inspectOrders(session, records.slice(start, start + ORDERS_PER_READ)),
+          )
+      }
+    }),
+}

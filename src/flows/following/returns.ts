@@ -1,0 +1,202 @@
+import type { HeldReturn } from "../../connectors/holdings"
+import { receiveReturn } from "../../medusa/write/returns"
+import { readOrders } from "../../medusa/read/orders"
+import type { StoreLine, StoreOrder } from "../../medusa/types"
+import { allowancesOf, owedToCustomer } from "../books/cash"
+import { Currency, sum } from "../books/money"
+import { linesOf, saleOf } from "../books/sale"
+import { problem } from "../common/problem"
+import { pairLines } from "../orders/holdings"
+import { quantityIn, standingFulfillments } from "../orders/progress"
+import { requestFor } from "../orders/requests"
+import type { Attempt } from "../records/attempt"
+import { ask, inMoney, numberOf } from "../records/questions"
+import { isOn } from "../records/registry"
+import { waitFor } from "../records/wait"
+import { storeLocationOf } from "../shipments/translate"
+import { stockSourceOf } from "../stock/requests"
+import { type Finder, following, isFollowed, type News, type View } from "./view"
+
+export interface UnknownReturn extends News {
+  held: HeldReturn
+  /** Its goods that the store has not received. */
+  lacking: { line: StoreLine; quantity: number; sellable: number }[]
+}
+
+/** Goes by quantities, so that goods which the merchant has entered in the store too count once. */
+export const findReturns: Finder<UnknownReturn> = async (session, view) => {
+  const { order, remote, holdings } = view
+  const isNews = (at: string): boolean => isFollowed(session, view, "refunds", at)
+  if (order.status === "canceled" || !holdings.returns.some((one) => isNews(one.received_at)))
+    return []
+  const { pairs } = await pairLines(session, saleOf(order).lines, remote, holdings.order.lines)
+  const lineFor = ({ line_id, product }: HeldReturn["lines"][number]): StoreLine | undefined => {
+    const pair =
+      pairs.find(({ held }) => held?.id === line_id) ??
+      pairs.find((one) => one.product_id === product.id)
+    return linesOf(order).find(({ id }) => id === pair?.line.id)
+  }
+  const receivedInStore = (wanted: boolean): Map<string, number> => {
+    const receipts = order.receipts.filter(({ created_at }) => isNews(created_at) === wanted)
+    return new Map(
+      linesOf(order).map(({ id }) => [
+        id,
+        sum(receipts.map((one) => one.quantities[id] ?? 0)).toNumber(),
+      ]),
+    )
+  }
+  const [earlier, later] = [receivedInStore(false), receivedInStore(true)]
+  const useUp = (received: Map<string, number>, id: string, quantity: number): number => {
+    const used = Math.min(quantity, received.get(id) ?? 0)
+    received.set(id, (received.get(id) ?? 0) - used)
+    return quantity - used
+  }
+
+  return holdings.returns.flatMap((held) => {
+    const lacking = held.lines.flatMap((returned) => {
+      const line = lineFor(returned)
+      if (!line) return []
+      const unmatched = useUp(earlier, line.id, returned.quantity)
+      const quantity = isNews(held.received_at) ? useUp(later, line.id, unmatched) : 0
+      return quantity ? [{ line, quantity, sellable: Math.min(quantity, returned.sellable) }] : []
+    })
+    return lacking.length ? [{ local_id: `${order.id}:return:${held.id}`, held, lacking }] : []
+  })
+}
+
+function compare({ held, lacking }: UnknownReturn): Parameters<typeof ask>[2]["comparison"] {
+  const rows = lacking.map(({ line, quantity }) => ({
+    label: `${line.product.label} (${line.title})`,
+    store: `${line.returned} received`,
+    remote: `${quantity} received as ${numberOf(held)}`,
+    url: held.url,
+  }))
+  return { rows }
+}
+
+async function requireShipped(
+  attempt: Attempt,
+  order: StoreOrder,
+  found: UnknownReturn,
+): Promise<void> {
+  const { record, sync, connection } = attempt
+  const shipped = standingFulfillments(order).filter((one) => one.shipped_at || one.delivered_at)
+  if (
+    found.lacking.every(
+      ({ line, quantity }) => quantityIn(shipped, line) - line.returned >= quantity,
+    )
+  )
+    return
+  if (
+    isOn(attempt, "fulfillment") &&
+    attempt.remote.shipments?.list &&
+    !record.notes.fetched_shipments
+  ) {
+    await sync.ledger.counterpart.addNotes(record, { fetched_shipments: true })
+    const shipments = {
+      ...requestFor(attempt, order, "remote_shipments"),
+      origin: "remote",
+    } as const
+    await waitFor(attempt, [shipments], () => true)
+  }
+  const unshipped = problem(
+    `${connection.name} has received goods of order #${order.reference} that the store has not shipped`,
+    {
+      code: "returned_unshipped",
+      cause: "goods came back that the store has not shipped",
+      remedy: "Mark them as shipped in the store, which enters the return. Or set this to done.",
+    },
+  )
+  await ask(attempt, unshipped, { comparison: compare(found) })
+}
+
+/** A refund without a return has had a credit note already, and the return would get another. */
+async function askIfRefundedAlready(
+  attempt: Attempt,
+  order: StoreOrder,
+  found: UnknownReturn,
+): Promise<void> {
+  const goodwill = new Currency(order.currency_code).round(
+    sum(allowancesOf(order).map(({ amount }) => amount)),
+  )
+  const wasRequested = found.lacking.every(({ line, quantity }) => line.returning >= quantity)
+  if (!goodwill.gt(0) || wasRequested || attempt.record.notes.decision?.action === "apply") return
+  const { name } = attempt.connection
+  const refunded = inMoney(new Currency(order.currency_code).format(goodwill), order.currency_code)
+  const doubt = problem(
+    `${name} has received goods of order #${order.reference}, which was refunded ${refunded} without a return`,
+    {
+      code: "return_after_refund",
+      cause: "goods came back for an order that was refunded already",
+      remedy:
+        "If that refund was for these goods, set this to done. If not, apply the return in the store, which credits them, and then refund them.",
+    },
+  )
+  await ask(attempt, doubt, { comparison: compare(found), choices: [{ action: "apply" }] })
+}
+
+async function enterInStore(
+  attempt: Attempt,
+  { order }: View,
+  found: UnknownReturn,
+): Promise<void> {
+  const { container, sync, connection, record } = attempt
+  const { held, lacking } = found
+  await requireShipped(attempt, order, found)
+  await askIfRefundedAlready(attempt, order, found)
+  const location_id =
+    (await storeLocationOf(attempt, order, held)) ??
+    standingFulfillments(order).at(-1)?.location.key
+  const isCountedThere =
+    !!location_id &&
+    !!stockSourceOf(attempt) &&
+    (await sync.ownsLocation(connection.id, location_id))
+  const remote = { id: held.id, number: held.number, url: held.url }
+  // Noted first, so that after a crash the refund that is owed is still asked for.
+  await sync.ledger.counterpart.takeNotes(
+    record,
+    { ...record.notes, entered_in_store: true },
+    remote,
+  )
+  attempt.signal.throwIfAborted()
+  await receiveReturn(container, order.id, {
+    origin: { connection_id: connection.id, remote_id: held.id },
+    lines: lacking.map(({ line, ...counts }) => ({ id: line.id, ...counts })),
+    location_id,
+    restock: !isCountedThere,
+  })
+}
+
+export const pullReturn = following(findReturns, async (attempt, view, found) => {
+  const { record, sync, connection } = attempt
+  if (found) await enterInStore(attempt, view, found)
+  if (!record.notes.entered_in_store) return {}
+  const [order] = found ? await readOrders(sync.db, [view.order.id]) : [view.order]
+  const currency = new Currency(order.currency_code)
+  const owed = currency.round(owedToCustomer(order))
+  // A person who has applied it was told then that a refund is due.
+  if (owed.lte(currency.unit) || record.notes.decision?.action === "apply") {
+    await sync.ledger.counterpart.acceptPull(record)
+    return {}
+  }
+  const amount = inMoney(currency.format(owed), order.currency_code)
+  const number = numberOf(record.remote ?? {})
+  const refundDue = problem(
+    `Goods of order #${order.reference} came back to ${connection.name} as ${number}, and the customer is owed ${amount}`,
+    {
+      code: "refund_owed",
+      cause: "goods came back, and a refund is owed",
+      remedy:
+        "The return is entered in the store. Refund the customer on the order's page, which ends this. If nothing is to be refunded, set this to done.",
+    },
+  )
+  const row = {
+    label: "Return",
+    store: "Received, not refunded",
+    remote: `Received as ${number}`,
+    url: record.remote?.url,
+  }
+  return ask(attempt, refundDue, {
+    comparison: { rows: [row], consequence: `The customer is owed ${amount}.` },
+  })
+})

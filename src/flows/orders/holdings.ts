@@ -1,0 +1,61 @@
+import type { RemoteRecord } from "../../connectors/contract"
+import type { OrderLine } from "../../connectors/documents"
+import type { HeldLine, Holdings } from "../../connectors/holdings"
+import { decimal } from "../books/money"
+import type { Session } from "../connections/session"
+
+/** `undefined` if the remote cannot say, or no longer has the order. */
+export async function readHoldings(
+  { remote }: Session,
+  order: RemoteRecord,
+): Promise<Holdings | undefined> {
+  return (await remote.holdings?.read([order]))?.at(0)
+}
+
+export interface LinePair {
+  line: OrderLine
+  held: HeldLine | undefined
+  /** The remote's id for the line's product, if it has one. */
+  product_id: string | null
+}
+
+/** Each of the store's items with the remote's line for it, and the remote's lines that are left over. */
+export async function pairLines(
+  { mapper }: Session,
+  lines: OrderLine[],
+  remote: RemoteRecord,
+  heldLines: HeldLine[],
+): Promise<{ pairs: LinePair[]; extras: HeldLine[] }> {
+  const free = new Map(heldLines.map((held) => [held.id, held]))
+  const items = lines.filter(({ kind }) => kind === "item")
+  const pairs = await Promise.all(
+    items.map(async (line): Promise<LinePair> => ({
+      line,
+      held: undefined,
+      product_id: await mapper.mappedIfAny("sku", line.product),
+    })),
+  )
+  const take = (pair: LinePair, held: HeldLine | undefined): void => {
+    if (held && free.delete(held.id)) pair.held = held
+  }
+  const takeFirst = (fits: (pair: LinePair, held: HeldLine) => boolean): void => {
+    for (const pair of pairs.filter(({ held }) => !held))
+      take(
+        pair,
+        [...free.values()].find((held) => fits(pair, held)),
+      )
+  }
+
+  for (const pair of pairs) take(pair, free.get(remote.lines?.[pair.line.id] ?? ""))
+  takeFirst(
+    ({ line, product_id }, held) =>
+      held.product.id === product_id && held.quantity === line.quantity,
+  )
+  takeFirst(({ product_id }, held) => held.product.id === product_id)
+  // Staff who key in an order that is stuck on a SKU choose a product for it themselves.
+  takeFirst(
+    ({ line, product_id }, held) =>
+      !product_id && held.quantity === line.quantity && decimal(held.net_total).eq(line.net_total),
+  )
+  return { pairs, extras: [...free.values()] }
+}

@@ -1,0 +1,108 @@
+import type { OrderDocument, OrderLine } from "../../connectors/documents"
+import type { HeldLine, HeldOrder } from "../../connectors/holdings"
+import { isLinked, type LedgerRecord, type RecordRequest } from "../../modules/sync/ledger"
+import { Currency, decimal } from "../books/money"
+import { saleOf } from "../books/sale"
+import { digest } from "../common/digest"
+import type { Session } from "../connections/session"
+import type { Attempt } from "../records/attempt"
+import { isOn } from "../records/registry"
+import { waitFor } from "../records/wait"
+import { pairLines, readHoldings } from "./holdings"
+import type { SyncedOrder } from "./of-order"
+import { requestFor } from "./requests"
+
+/** A line that the two sides have differently. Staff have added it if there is no `line`. */
+export interface LineEdit {
+  line?: OrderLine
+  held?: HeldLine
+  isOtherProduct?: boolean
+}
+
+export interface StaffEdits {
+  lines: LineEdit[]
+  /** Of the record that stands for this very state of the remote's order. */
+  local_id: string
+}
+
+async function differences(
+  session: Session,
+  { parent, remote }: SyncedOrder,
+  lines: OrderLine[],
+  held: HeldOrder,
+): Promise<LineEdit[]> {
+  const { pairs, extras } = await pairLines(session, lines, remote, held.lines)
+  // Whoever entered a linked order has rounded its lines in their own way.
+  const tolerance = isLinked(parent) ? new Currency(held.currency_code).unit : 0
+  const edits = pairs.flatMap(({ line, held: theirs, product_id }): LineEdit[] => {
+    const isOtherProduct = !!theirs && !!product_id && theirs.product.id !== product_id
+    const isSame =
+      theirs?.quantity === line.quantity &&
+      decimal(theirs.net_total).minus(line.net_total).abs().lte(tolerance)
+    return isSame && !isOtherProduct ? [] : [{ line, held: theirs, isOtherProduct }]
+  })
+  return [
+    ...edits,
+    ...extras.filter(({ quantity }) => quantity > 0).map((extra) => ({ held: extra })),
+  ]
+}
+
+/** A linked order was never laid out as ours. While its total is as it was, only its goods count. */
+function isNewSinceLink({ notes }: LedgerRecord, { line, held }: LineEdit): boolean {
+  if (!line) return !!held?.shipped
+  return !notes.difference && !!held && held.quantity !== line.quantity
+}
+
+/** How staff have changed the remote's order, beside the store's as it is now. */
+export async function findStaffEdits(
+  session: Session,
+  synced: SyncedOrder,
+  held: HeldOrder,
+): Promise<StaffEdits | undefined> {
+  const { order, parent, remote } = synced
+  // A cancellation in the remote is a matter of its status.
+  const isCanceled =
+    order.status === "canceled" || (held.inactive && !held.lines.some(({ shipped }) => shipped))
+  if (isCanceled || parent.notes.decision?.action === "restore") return undefined
+
+  const keyOf = ({ line, held: theirs }: LineEdit): string | undefined => theirs?.id ?? line?.id
+  const sale = saleOf(order)
+  let lines = await differences(session, synced, sale.lines, held)
+  // What the remote has from us, or is about to get, is not the work of its staff.
+  const documents = [parent.sent, parent.intent?.document].filter(Boolean) as OrderDocument[]
+  for (const document of documents) {
+    const others = new Set((await differences(session, synced, document.lines, held)).map(keyOf))
+    lines = lines.filter((edit) => others.has(keyOf(edit)))
+  }
+  const isTotalAsKnown = [remote.total, sale.total, ...documents.map(({ total }) => total)].some(
+    (total) => total && decimal(held.total).eq(total),
+  )
+  if (isLinked(parent) && isTotalAsKnown)
+    lines = lines.filter((edit) => isNewSinceLink(parent, edit))
+  if (!lines.length && (isTotalAsKnown || parent.intent)) return undefined
+
+  const state = lines.map((edit) => [
+    keyOf(edit),
+    edit.held?.product.id,
+    edit.held?.quantity,
+    edit.held?.net_total,
+  ])
+  return { lines, local_id: `${order.id}:${digest([state, lines.length || held.total])}` }
+}
+
+/**
+ * For work that must not go over what staff have done to the order. It waits until a person has
+ * decided on their edits, and then says whether some stand that the person has accepted.
+ */
+export async function awaitStaffEdits(attempt: Attempt, synced: SyncedOrder): Promise<boolean> {
+  if (!isOn(attempt, "remote_edit")) return false
+  const holdings = await readHoldings(attempt, synced.remote)
+  const edits = holdings && (await findStaffEdits(attempt, synced, holdings.order))
+  if (!edits) return false
+  const request: RecordRequest = {
+    ...requestFor(attempt, synced.order, "remote_edit", edits.local_id),
+    origin: "remote",
+  }
+  await waitFor(attempt, [request], (record) => !record?.skipped_by)
+  return true
+}

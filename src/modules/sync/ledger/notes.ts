@@ -1,0 +1,69 @@
+import type { RemoteRecord } from "../../../connectors/contract"
+
+/** The store beside the remote, in the words that staff use. */
+export interface Comparison {
+  /** `null` where that side has nothing. */
+  rows: { label: string; store: string | null; remote: string | null; url?: string | null }[]
+  /** Such as "The customer is owed 10.00 EUR." */
+  consequence?: string
+}
+
+/** One way to end a record's problem. Post it to `/records/:id/resolve`, with or without its `label`. */
+export type Choice =
+  /** Takes this record of the remote's as standing for the store's, whatever its total. */
+  | { action: "link"; remote_id: string; label: string }
+  /** Creates the store's document although the remote has one that might be it. */
+  | { action: "book_anyway" }
+  /** Makes the same change in the store. No money moves. */
+  | { action: "apply" }
+  /** Puts the remote's order back as the store has it. */
+  | { action: "restore" }
+
+/** What a person is asked to decide. It is open for as long as the record's failure has its code. */
+export interface Question {
+  code: string
+  comparison: Comparison
+  choices: Choice[]
+  /** The remote's records that the person was shown. */
+  candidates: RemoteRecord[]
+}
+
+/** So much of a line has been invoiced by the remote's staff. */
+export interface Covered {
+  quantity: number
+  total: string
+  tax_total: string
+}
+
+/** What a record remembers from one attempt to the next, besides its counterpart. */
+export interface Notes {
+  question?: Question
+  /** A person's answer, which holds only for the candidates that they saw. */
+  decision?: { action: Exclude<Choice["action"], "link">; candidate_ids: string[] }
+  /** A difference from its counterpart that a person has accepted, or that is only rounding. */
+  difference?: Comparison
+  /** A person has undone its link, so nothing is linked or created until they say. */
+  link_undone?: boolean
+  /** We have written to the counterpart since it was linked. */
+  written_since_link?: boolean
+
+  /** An invoice: what staff's invoices cover of it, by line, and which invoices those are. */
+  covered?: Record<string, Covered>
+  covered_by?: RemoteRecord[]
+  /** A customer, or an order of theirs: the remote's id for them, which it has said is gone. */
+  gone_customer?: string
+  /** A digest of each of the remote's shipments that was looked at, by its remote id. */
+  shipments?: Record<string, string>
+  /** A return: the order's shipments have been fetched for it, and its goods entered in the store. */
+  fetched_shipments?: boolean
+  entered_in_store?: boolean
+  /** The remote has cancelled the order, and the store has not. */
+  canceled_in_remote?: boolean
+
+  /** The import checks that a person has let the order past. */
+  waived_checks?: string[]
+  /** Until an imported order is in the store: a digest of its email, by which an erasure finds it. */
+  buyer_digest?: string
+  /** The buyer was erased before the order was imported. */
+  buyer_erased?: boolean
+}
