@@ -1,0 +1,107 @@
+import type { Desk } from "./desk"
+
+export function editCases(desk: Desk) {
+  const { stage, staff } = desk
+  const inStore = async ({ id }) => {
+    const { items, total } = await stage.merchant.read(id)
+    const lines = items.map(({ variant_sku, quantity, detail }) =>
+      quantity ? [`${variant_sku}: ${detail.shipped_quantity} of ${quantity}`] : [],
+    )
+    return [total, ...lines.flat()]
+  }
+
+  it.each(["lower the quantity", "give up on the rest"])(
+    "says what the customer is owed when they %s, and applies that",
+    async (how) => {
+      const order = await desk.placeAndSend({ paid: true })
+      if (how === "give up on the rest") await staff.shipShort(order.theirs, { BOOK: 2 })
+      else {
+        await staff.setQuantity(order.theirs, "BOOK", 2)
+        await desk.site.back_office.ship(order.reference, { BOOK: 2 }, "T1")
+      }
+      await desk.poll()
+      const record = await desk.onlyProblem("edited_in_remote")
+      expect(record.comparison).toMatchObject({
+        rows: [
+          { label: expect.stringContaining("BOOK"), store: "3 for 66.00 USD" },
+          { label: "Total", store: "66.00 USD", remote: "44.00 USD" },
+        ],
+        consequence: expect.stringContaining("is owed 22.00 USD"),
+      })
+      await desk.choose(record, "apply")
+      expect(await inStore(order)).toEqual([44, "BOOK: 2 of 2"])
+      const books = { payments: ["66.00"], invoices: ["44.00"] }
+      await desk.expectBooks(order, books)
+
+      await stage.merchant.refund(order.id, 22)
+      await desk.expectBooks(order, { ...books, refunds: ["22.00"], unsettled: "0.00" })
+    },
+  )
+
+  it.each([
+    ["quantity", (order) => staff.setQuantity(order, "BOOK", 2)],
+    ["price", (order) => staff.setPrice(order, "BOOK", "15.00")],
+    ["product", (order) => staff.substitute(order, "BOOK", "MUG")],
+  ])("restores the ERP's order after a change of %s, also a second time", async (_, change) => {
+    const order = await desk.placeAndSend({ paid: true })
+    for (let time = 0; time < 2; time++) {
+      await change(order.theirs)
+      await desk.poll()
+      await desk.choose(await desk.onlyProblem("edited_in_remote"), "restore")
+      await desk.expectBooks(order, { total: "66.00", payments: ["66.00"] })
+    }
+    await desk.ship(order, { BOOK: 3 })
+    await desk.expectBooks(order, { payments: ["66.00"], invoices: ["66.00"], unsettled: "0.00" })
+  })
+
+  it("applies a new price", async () => {
+    const order = await desk.placeAndSend()
+    await staff.setPrice(order.theirs, "BOOK", "15.00")
+    await desk.poll()
+    await desk.choose(await desk.onlyProblem("edited_in_remote"), "apply")
+    await desk.ship(order, { BOOK: 3 })
+    expect(await inStore(order)).toEqual([49.5, "BOOK: 3 of 3"])
+    await desk.expectBooks(order, { total: "49.50", invoices: ["49.50"] })
+  })
+
+  it("names a substitute that has shipped, and one click ships and bills it", async () => {
+    const order = await desk.placeAndSend({ paid: true })
+    await staff.substitute(order.theirs, "BOOK", "MUG")
+    await desk.ship(order, { MUG: 3 })
+    const record = await desk.onlyProblem("edited_in_remote")
+    expect(record.error.message).toMatch(/BOOK.*MUG|MUG.*BOOK/)
+    expect(record.choices).toEqual([{ action: "apply" }])
+    await desk.choose(record, "apply")
+    await desk.expectBooks(order, { payments: ["66.00"], invoices: ["66.00"], unsettled: "0.00" })
+    expect(await inStore(order)).toEqual([66, "MUG: 3 of 3"])
+  })
+
+  it("ends by itself when staff undo the edit", async () => {
+    const order = await desk.placeAndSend()
+    await staff.setQuantity(order.theirs, "BOOK", 2)
+    await desk.poll()
+    await desk.onlyProblem("edited_in_remote")
+    await staff.setQuantity(order.theirs, "BOOK", 3)
+    await desk.expectBooks(order, { total: "66.00" })
+  })
+
+  it("keeps an edit that is set to done on view, and writes nothing over it", async () => {
+    const order = await desk.placeAndSend()
+    await staff.setPrice(order.theirs, "BOOK", "15.00")
+    await desk.poll()
+    await desk.setToDone(await desk.onlyProblem("edited_in_remote"))
+    await stage.admin.post(`/admin/orders/${order.id}`, {
+      shipping_address: { first_name: "Sam", address_1: "2 Side Street", country_code: "ca" },
+    })
+    await desk.expectBooks(order, { total: "49.50" })
+    const { comparison } = await stage.recordOf("remote_edit", order.id)
+    expect(comparison.rows.at(-1)).toMatchObject({ store: "66.00 USD", remote: "49.50 USD" })
+  })
+
+  it("does not take the store's own edit for one of theirs", async () => {
+    const order = await desk.placeAndSend()
+    await stage.merchant.edit(order.id, { BOOK: 2 })
+    await stage.sweep(desk.connection)
+    await desk.expectBooks(order, { total: "44.00" })
+  })
+}

@@ -1,0 +1,17 @@
+import type { Stage } from "../../sync/support/stage"
+import { contactCases } from "./contacts"
+import { createDesk, type StaffSite } from "./desk"
+import { editCases } from "./edits"
+import { keyedInCases } from "./keyed-in"
+import { moneyCases } from "./money"
+import { returnCases } from "./returns"
+
+/** What staff do in any ERP, through its own buttons, and what the store then does. */
+export function staffCases(stage: Stage, site: StaffSite) {
+  const desk = createDesk(stage, site)
+  describe("payments, invoices and credit notes", () => moneyCases(desk))
+  describe("an order that they key in", () => keyedInCases(desk))
+  describe("edits", () => editCases(desk))
+  describe("returns", () => returnCases(desk))
+  describe("contacts and products", () => contactCases(desk))
+}

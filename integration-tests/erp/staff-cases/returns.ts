@@ -1,0 +1,55 @@
+import type { Desk } from "./desk"
+
+const RETURNED = { payments: ["66.00"], invoices: ["66.00"], credits: ["22.00"] }
+const REFUNDED = { ...RETURNED, refunds: ["22.00"], unsettled: "0.00" }
+
+export function returnCases(desk: Desk) {
+  const { stage, staff } = desk
+  const stocked = async () => (await stage.merchant.level("BOOK")).stocked
+  const received = async ({ id }) =>
+    (await stage.merchant.read(id)).items[0].detail.return_received_quantity
+
+  it.each([
+    ["the store", false],
+    ["staff", true],
+  ])(
+    "enters a return once, with a credit note by %s, and asks for the refund",
+    async (_, staffCredit) => {
+      const order = await desk.placeAndSend({ paid: true, shipped: true })
+      const before = await stocked()
+      await staff.receiveReturn(order.theirs, { BOOK: 1 })
+      if (staffCredit) await staff.credit(order.theirs, { BOOK: 1 })
+      await desk.poll()
+      await desk.poll()
+      const { error } = await desk.onlyProblem("refund_owed")
+      expect(error.message).toContain("owed 22.00 USD")
+      expect([await received(order), await stocked()]).toEqual([1, before + 1])
+
+      await stage.merchant.refund(order.id, 22)
+      await desk.expectBooks(order, REFUNDED)
+      expect([await received(order), await stocked()]).toEqual([1, before + 1])
+    },
+  )
+
+  it.each(["requested", "received"])("counts a return once that the store has %s", async (step) => {
+    const order = await desk.placeAndSend({ paid: true, shipped: true })
+    const before = await stocked()
+    const receive = await stage.merchant.requestReturn(order.id, { BOOK: 1 })
+    await staff.receiveReturn(order.theirs, { BOOK: 1 })
+    if (step === "received") await receive()
+    await desk.poll()
+    await stage.merchant.refund(order.id, 22)
+    await desk.expectBooks(order, REFUNDED)
+    expect([await received(order), await stocked()]).toEqual([1, before + 1])
+  })
+
+  it("credits nothing again for goods that were refunded before they came back", async () => {
+    const order = await desk.placeAndSend({ paid: true, shipped: true })
+    await stage.merchant.refund(order.id, 22)
+    await stage.drain()
+    await staff.receiveReturn(order.theirs, { BOOK: 1 })
+    await desk.poll()
+    await desk.setToDone(await desk.onlyProblem("return_after_refund"))
+    await desk.expectBooks(order, REFUNDED)
+  })
+}
