@@ -3,7 +3,7 @@ import type { ConnectorContext, Pages } from "../contract"
 import type { OdooConfig } from "./config"
 import { loadError, replyError } from "./failures"
 
-export type Domain = ("|" | "!" | [field: string, operator: string, value: unknown])[]
+export type Domain = ("|" | "&" | "!" | [field: string, operator: string, value: unknown])[]
 /** The fields to read. A reference reads as its id, or as a record if its own fields are named. */
 export type Fields = { [name: string]: { fields?: Fields } }
 /** Field values as `write` takes them. */
@@ -18,6 +18,9 @@ interface SearchOptions {
 // Odoo retries a write conflict by itself, for up to 30 s.
 const TIMEOUT_SECONDS = 60
 const PAGE_SIZE = 200
+const MODULE = "queue_hub"
+
+export const WITH_ARCHIVED = { context: { active_test: false } }
 
 export function fields(...names: (string | Record<string, Fields>)[]): Fields {
   const entries = names.flatMap((name) =>
@@ -31,6 +34,20 @@ export function fields(...names: (string | Record<string, Fields>)[]): Fields {
 /** Odoo's spelling of an instant: UTC, in whole seconds, with no zone. */
 export function odooTime(instant: Date | string): string {
   return new Date(instant).toISOString().slice(0, 19).replace("T", " ")
+}
+
+export function instantOf(time: string): string {
+  return new Date(`${time}Z`).toISOString()
+}
+
+/** Matches what any of these matches. Within each, all conditions must hold, and none is an operator. */
+export function anyOf(...alternatives: Domain[]): Domain {
+  const operators = (operator: "|" | "&", { length }: unknown[]): Domain =>
+    Array.from({ length: length - 1 }, () => operator)
+  return [
+    ...operators("|", alternatives),
+    ...alternatives.flatMap((conditions) => [...operators("&", conditions), ...conditions]),
+  ]
 }
 
 /** Makes text match only itself under `ilike` and `=ilike`. */
@@ -82,10 +99,8 @@ export class OdooApi {
     specification: Fields,
     name: string,
   ): Promise<Row & { id: number }> {
-    const context = { active_test: false }
-    const [row] = await this.search<Row>(model, [["id", "=", Number(id)]], specification, {
-      context,
-    })
+    const domain: Domain = [["id", "=", Number(id)]]
+    const [row] = await this.search<Row>(model, domain, specification, WITH_ARCHIVED)
     if (row) return row
     throw new JobError("not_found", `Odoo no longer has ${name} ${id}`, {
       cause: `the ${name} was deleted in Odoo`,
@@ -113,8 +128,9 @@ export class OdooApi {
     }
   }
 
-  async write(model: string, ids: number[], vals: object = {}): Promise<void> {
-    if (ids.length && Object.keys(vals).length) await this.call(model, "write", { ids, vals })
+  async write(model: string, ids: number[], vals: object = {}, context?: object): Promise<void> {
+    if (ids.length && Object.keys(vals).length)
+      await this.call(model, "write", { ids, vals, context })
   }
 
   /**
@@ -122,7 +138,7 @@ export class OdooApi {
    * Odoo's unique index on external ids makes this safe to repeat and to race.
    */
   async createOnce(model: string, records: (Values & { id: string })[]): Promise<number[]> {
-    const rows = records.flatMap((record) => toRows({ ...record, id: `queue_hub.${record.id}` }))
+    const rows = records.flatMap((record) => toRows({ ...record, id: `${MODULE}.${record.id}` }))
     const columns = [...new Set(rows.flatMap(Object.keys))]
     const load = (): Promise<{ ids?: number[] | false; messages?: { message: string }[] }> =>
       this.call(model, "load", {
@@ -143,7 +159,7 @@ export class OdooApi {
   /** The record that `createOnce` made under this external id, if it has. */
   async findCreated(xml_id: string): Promise<number | undefined> {
     try {
-      const reference = { module: "queue_hub", xml_id }
+      const reference = { module: MODULE, xml_id }
       const found = await this.call<[string, number | false]>(
         "ir.model.data",
         "check_object_reference",
@@ -156,19 +172,12 @@ export class OdooApi {
     }
   }
 
-  /** By database id, the external ids of those of these records that `createOnce` made. */
-  async externalIdsOf(model: string, records: { id: number }[]): Promise<Map<number, string>> {
-    type Metadata = { id: number; xmlids: { xmlid: string }[] }
-    const ids = records.map(({ id }) => id)
-    const found = await this.call<Metadata[]>(model, "get_metadata", { ids })
-    return new Map(
-      found.flatMap(({ id, xmlids }) =>
-        xmlids
-          .map(({ xmlid }) => xmlid.split("."))
-          .filter(([module]) => module === "queue_hub")
-          .map(([, name]) => [id, name] as const),
-      ),
-    )
+  /** The external ids of those of these records that `createOnce` made. */
+  async externalIds(model: string, ids: number[]): Promise<Map<number, string>> {
+    if (!ids.length) return new Map()
+    const found = await this.call<Record<string, string>>(model, "get_external_id", { ids })
+    const ours = Object.entries(found).filter(([, name]) => name.startsWith(`${MODULE}.`))
+    return new Map(ours.map(([id, name]) => [Number(id), name.slice(MODULE.length + 1)]))
   }
 
   link(model: string, id: number): string {

@@ -3,8 +3,14 @@ import type { BillDocument, Line } from "../documents"
 import { refusal } from "../refusal"
 import { fields, type OdooApi, type Values } from "./api"
 import { readBack, sameTotals, TOTALS_FIELDS, type Totals } from "./currency"
-import { assertNotInvoiced } from "./invoiced"
 import { isMappedAs, productOf } from "./order-lines"
+import {
+  beforeDeduction,
+  carryForward,
+  deductionsFor,
+  type MoveLine,
+  MOVE_LINE_FIELDS,
+} from "./prepayments"
 import { priceLine } from "./pricing"
 import { typedDomain } from "./queries"
 import { pairLines, readOrder, type SalesOrder, type SalesOrderLine } from "./sales-order"
@@ -13,26 +19,28 @@ type MoveType = "out_invoice" | "out_refund"
 
 interface Move extends Totals {
   id: number
+  display_name: string
   name: string | false
   state: "draft" | "posted" | "cancel"
   date: string
-  invoice_line_ids?: { product_id: number | false; tax_ids: number[] }[]
+  invoice_line_ids: (MoveLine & { product_id: number | false; tax_ids: number[] })[]
 }
 
-const MOVE_FIELDS = { ...TOTALS_FIELDS, ...fields("name", "state", "date") }
-const WITH_LINES = {
-  ...MOVE_FIELDS,
-  ...fields({ invoice_line_ids: fields("product_id", "tax_ids") }),
+const MOVE_FIELDS = {
+  ...TOTALS_FIELDS,
+  ...fields("name", "display_name", "state", "date", {
+    invoice_line_ids: { ...MOVE_LINE_FIELDS, ...fields("product_id", "tax_ids") },
+  }),
 }
 
 /** Invoices or credit notes. Odoo's own wizards are not used: a repeat of one bills again. */
 export function bills(api: OdooApi, type: MoveType): Bookkeeper<BillDocument> {
   const noun = type === "out_invoice" ? "invoice" : "credit note"
-  const read = (id: number | string): Promise<Move> =>
-    api.read<Move>("account.move", id, WITH_LINES, noun)
+  const read = async (id: number | string): Promise<Move> =>
+    beforeDeduction(await api.read<Move>("account.move", id, MOVE_FIELDS, noun))
   const toRecord = (move: Move): RemoteRecord => ({
     id: String(move.id),
-    number: move.name || undefined,
+    number: move.name || move.display_name,
     url: api.link("account.move", move.id),
     ...readBack(move),
   })
@@ -40,7 +48,10 @@ export function bills(api: OdooApi, type: MoveType): Bookkeeper<BillDocument> {
   return {
     async find(query) {
       const domain = typedDomain(query).concat([["move_type", "=", type]])
-      return (await api.search<Move>("account.move", domain, MOVE_FIELDS)).map(toRecord)
+      return (await api.search<Move>("account.move", domain, MOVE_FIELDS)).map((move) => ({
+        ...toRecord(beforeDeduction(move)),
+        ...(move.state !== "posted" && { inactive: true }),
+      }))
     },
 
     async save({ document, remote, books }) {
@@ -49,14 +60,19 @@ export function bills(api: OdooApi, type: MoveType): Bookkeeper<BillDocument> {
       const lines = await Promise.all(
         document.lines.map((line) => billLine(api, type, line, order, pairs.get(line.id ?? ""))),
       )
-      if (type === "out_invoice" && !remote)
-        await assertNotInvoiced(api, order, pairs, document, books)
       let move = await read(
         remote?.id ?? (await create(api, type, document, { order, lines, books })),
       )
-      if (move.state === "draft" && !hasLines(move, lines)) {
-        // A mapping was corrected since Odoo refused to post it.
-        const invoice_line_ids = [[5, 0, 0], ...lines.map((line) => [0, 0, line])]
+      const isPrepaid = type === "out_invoice" && order.order_line.some((one) => one.is_downpayment)
+      // A draft lacks its deductions, or a mapping was corrected since Odoo refused to post it.
+      if (move.state === "draft" && (isPrepaid || !hasLines(move, lines))) {
+        const deductions = isPrepaid
+          ? await deductionsFor(api, order, move.id, document, lines)
+          : []
+        const invoice_line_ids = [
+          [5, 0, 0],
+          ...[...lines, ...deductions].map((line) => [0, 0, line]),
+        ]
         await api.write("account.move", [move.id], { invoice_line_ids })
         move = await read(move.id)
       }
@@ -76,12 +92,13 @@ export function bills(api: OdooApi, type: MoveType): Bookkeeper<BillDocument> {
           remedy,
         )
       }
+      if (isPrepaid) await carryForward(api, order)
       return toRecord(move)
     },
   }
 }
 
-function hasLines({ invoice_line_ids: held = [] }: Move, wanted: Values[]): boolean {
+function hasLines({ invoice_line_ids: held }: Move, wanted: Values[]): boolean {
   return wanted.every((line) => held.some((one) => isMappedAs(one, line)))
 }
 
@@ -120,11 +137,14 @@ async function billLine(
   const product = held?.product_id || undefined
   // A credit tied to a line that is billed as ordered would put it among the orders to invoice.
   const isTied = type === "out_invoice" || product?.invoice_policy === "delivery"
+  const pricing = await priceLine(api, line, order.currency_id.id)
   return {
     name: line.title,
     product_id: product?.id ?? (await productOf(api, line)),
     quantity: line.quantity,
-    ...(await priceLine(api, line, order.currency_id.id)),
+    ...pricing,
+    // For the holdings, which must know the order's line even where Odoo is not told of it.
+    extra_tax_data: { ...pricing.extra_tax_data, order_line_id: held?.id },
     sale_line_ids: held && isTied ? [held.id] : [],
   }
 }

@@ -2,13 +2,13 @@ import type { OrderDocument } from "../documents"
 import { refusal } from "../refusal"
 import { type Domain, fields, type OdooApi } from "./api"
 import { orderCurrency } from "./currency"
-import { newLine } from "./order-lines"
+import { newLines } from "./order-lines"
 
 /** Throws what would keep Odoo from taking the order, or from marking its goods as shipped. */
 export async function checkOrder(api: OdooApi, document: OrderDocument): Promise<void> {
   const { currency_code, lines, location, reference, fulfilled } = document
   const { currency_id } = await orderCurrency(api, currency_code)
-  await Promise.all(lines.map((line) => newLine(api, line, currency_id)))
+  await newLines(api, lines, currency_id)
   if (!lines.some(({ id, requires_shipping }) => requires_shipping && fulfilled?.[id])) return
 
   const refuse = (why: string): Error =>

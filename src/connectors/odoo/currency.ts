@@ -18,10 +18,19 @@ export interface Totals {
 
 export const TOTALS_FIELDS = fields("amount_total", "amount_tax", { currency_id: CURRENCY_FIELDS })
 
+export function money(amount: number, { decimal_places }: Currency): string {
+  // Rounded first, so that a float just below zero does not read "-0.00".
+  return Number(amount.toFixed(decimal_places)).toFixed(decimal_places)
+}
+
+export function sumOf<Item>(items: Item[], amountOf: (item: Item) => number): number {
+  return items.reduce((sum, item) => sum + amountOf(item), 0)
+}
+
 export function readBack({ amount_total, amount_tax, currency_id }: Totals): Partial<RemoteRecord> {
   return {
-    total: amount_total.toFixed(currency_id.decimal_places),
-    tax_total: amount_tax.toFixed(currency_id.decimal_places),
+    total: money(amount_total, currency_id),
+    tax_total: money(amount_tax, currency_id),
     currency_code: currency_id.name.toLowerCase(),
   }
 }

@@ -1,5 +1,5 @@
 import type { Changes, Pages, RemoteShipment } from "../contract"
-import { fields, type Domain, type OdooApi } from "./api"
+import { fields, instantOf, type Domain, type OdooApi } from "./api"
 import { changesDomain } from "./queries"
 
 interface Delivery {
@@ -13,7 +13,7 @@ interface Delivery {
   carrier_tracking_url: string | false
   move_ids: {
     state: string
-    product_id: number
+    product_id: { id: number; display_name: string }
     quantity: number
     sale_line_id: { id: number; product_id: number } | false
   }[]
@@ -29,7 +29,10 @@ const DELIVERY_FIELDS = fields(
   {
     backorder_id: fields("note"),
     picking_type_id: fields("warehouse_id"),
-    move_ids: fields("state", "product_id", "quantity", { sale_line_id: fields("product_id") }),
+    move_ids: fields("state", "quantity", {
+      product_id: fields("display_name"),
+      sale_line_id: fields("product_id"),
+    }),
   },
 )
 
@@ -55,14 +58,15 @@ export async function* listDeliveries(api: OdooApi, query: Changes): Pages<Remot
       url: api.link("stock.picking", delivery.id),
       order_id: String(delivery.sale_id),
       location_id: String(delivery.picking_type_id.warehouse_id || "") || null,
-      shipped_at: new Date(`${delivery.date_done}Z`).toISOString(),
+      shipped_at: instantOf(delivery.date_done),
       external_id: shippedAs(delivery),
       lines: delivery.move_ids
         .filter(({ state, quantity }) => state === "done" && quantity > 0)
         .map(({ sale_line_id: line, product_id, quantity }) => ({
           // A kit's components name the kit's line, but their quantities are not the kit's.
-          line_id: line && line.product_id === product_id ? String(line.id) : null,
-          product_id: String(product_id),
+          line_id: line && line.product_id === product_id.id ? String(line.id) : null,
+          product_id: String(product_id.id),
+          product_label: product_id.display_name,
           quantity,
         })),
       tracking: trackingOf(delivery),

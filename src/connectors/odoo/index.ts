@@ -5,10 +5,12 @@ import { odooConfig } from "./config"
 import { created } from "./created"
 import { customers } from "./customers"
 import { listDeliveries } from "./deliveries"
+import { holdings } from "./holdings"
 import { listing } from "./listing"
 import { lookups, searchByName } from "./lookups"
 import { orders } from "./orders"
-import { payments, settle } from "./payments"
+import { payments } from "./payments"
+import { settle } from "./settle"
 import { ship } from "./ship"
 import { statuses } from "./statuses"
 import { stock } from "./stock"
@@ -35,6 +37,7 @@ export const odooConnector: Connector<typeof odooConfig> = {
       invoices: bills(api, "out_invoice"),
       credits: bills(api, "out_refund"),
       settle: (books) => settle(api, books),
+      holdings: holdings(api),
       list: listing(api),
       created: created(api),
       shipments: {

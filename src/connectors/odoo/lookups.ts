@@ -1,6 +1,7 @@
 import type { Lookup, RemoteChoice, Remote } from "../contract"
 import type { StoreValue, TaxValue } from "../documents"
 import { fields, literal, type Domain, type OdooApi } from "./api"
+import { archivedAmong } from "./products"
 import { statusLookup } from "./statuses"
 
 interface Named {
@@ -42,6 +43,14 @@ export function searchByName(api: OdooApi, model: string, domain: Domain): Looku
 function skuLookup(api: OdooApi): Lookup<StoreValue> {
   return {
     search: searchByName(api, "product.product", [["sale_ok", "=", true]]),
+    async successors(ids) {
+      const archived = await archivedAmong(api, ids.map(Number))
+      return new Map(
+        [...archived].flatMap(([id, successor]) =>
+          successor ? [[String(id), String(successor)]] : [],
+        ),
+      )
+    },
     async match(values) {
       const products = await api.search<Named & { default_code: string }>(
         "product.product",

@@ -1,65 +1,94 @@
 import { isDeepStrictEqual } from "node:util"
+import { isRefusal } from "../../modules/queue/job-error"
 import type { OrderWrite, Remote, RemoteRecord } from "../contract"
 import type { OrderDocument } from "../documents"
 import { spellingsOf } from "../listing"
 import { refusal } from "../refusal"
-import { odooTime, type Domain, type OdooApi } from "./api"
+import { fields, instantOf, odooTime, type Domain, type OdooApi, type Values } from "./api"
 import { checkOrder } from "./check-order"
-import { orderCurrency, sameTotals } from "./currency"
-import { newLine, updateLines } from "./order-lines"
+import { orderCurrency, sameTotals, TOTALS_FIELDS, type Totals } from "./currency"
+import { readCustomer } from "./customers"
+import { editLines } from "./order-edits"
+import { newLines } from "./order-lines"
 import { assertDeliveryFollowed, restoreDate } from "./order-moves"
 import { orderPartners, updatePartners } from "./order-partners"
 import { typedDomain } from "./queries"
 import {
   cancelOrder,
   isLinked,
+  hasOwnLines,
   pairLines,
-  ORDER_FIELDS,
   orderRecord,
   readOrder,
   type SalesOrder,
 } from "./sales-order"
 
+type FoundOrder = Pick<SalesOrder, "id" | "name" | "state" | keyof Totals> & {
+  create_date: string
+  partner_id: { id: number; name: string | false; email: string | false }
+}
+
+const FOUND_FIELDS = {
+  ...TOTALS_FIELDS,
+  ...fields("name", "state", "create_date", { partner_id: fields("name", "email") }),
+}
+
 export function orders(api: OdooApi): Remote["orders"] {
   return {
-    save: (write) => save(api, write),
+    async save(write) {
+      try {
+        return await save(api, write)
+      } catch (error) {
+        // Odoo refuses the first write that names a contact which is gone. Asking only now saves a request.
+        const isFromOdoo = isRefusal(error) && error.message.startsWith("Odoo: ")
+        if (write.customer && isFromOdoo) await readCustomer(api, write.customer)
+        throw error
+      }
+    },
     check: (document) => checkOrder(api, document),
     async find(query) {
       const domain: Domain =
         "text" in query ? typedDomain(query) : [["client_order_ref", "in", spellingsOf(query)]]
-      const found = await api.search<SalesOrder>("sale.order", domain, ORDER_FIELDS, { limit: 20 })
+      const found = await api.search<FoundOrder>("sale.order", domain, FOUND_FIELDS, { limit: 20 })
       const external_id = "external_id" in query && found.length ? query.external_id : undefined
       const own = external_id && (await api.findCreated(external_id))
       return found.map((order) => ({
         ...orderRecord(api, order),
         ...(order.id === own && { external_id }),
         ...(order.state !== "sale" && { inactive: true }),
+        placed: {
+          at: instantOf(order.create_date),
+          customer: {
+            id: String(order.partner_id.id),
+            name: order.partner_id.name || null,
+            email: order.partner_id.email || null,
+          },
+        },
       }))
     },
   }
 }
 
 async function save(api: OdooApi, write: OrderWrite): Promise<RemoteRecord> {
-  const { document, remote, previous } = write
-  let order = await readOrder(api, remote?.id ?? (await create(api, write)))
+  const { document, remote, previous, staff_edits } = write
+  const created = remote ? undefined : await create(api, write)
+  let order = await readOrder(api, created?.id ?? remote!.id)
   if (order.state === "cancel" && document.status !== "canceled") {
     const remedy = "Cancel it in the store too, or set it back to a quotation in Odoo and retry."
     throw refusal(order.name, "the order is cancelled in Odoo", remedy)
   }
 
   const data = await updatePartners(api, order, write)
-  let lines: RemoteRecord["lines"]
-  if (!isLinked(remote) || isEdited(order, write)) {
-    const pairs = await pairLines(api, order, remote, (previous ?? document).lines)
-    if (isLinked(remote) && (previous ?? document).lines.some(({ id }) => !pairs.has(id))) {
-      const remedy = "Make the same edit in Odoo, then retry."
-      throw refusal(order.name, "the linked order's lines are not the store's", remedy)
+  let lines = remote?.lines
+  if (writesLines(order, write)) {
+    let remapped: Map<string, Values> | undefined
+    if (order.state === "draft" && !isLinked(remote)) {
+      await updateRouting(api, order, document)
+      remapped = created?.lines ?? (await newLines(api, document.lines, order.currency_id.id))
     }
-    const remap = order.state === "draft" && !isLinked(remote)
-    if (remap) await updateRouting(api, order, document)
-    if (await updateLines(api, order, pairs, document, remap))
-      order = await readOrder(api, order.id)
-    const held = [...pairs, ...(await pairLines(api, order, null, []))]
+    const { pairs, wrote } = await editLines(api, order, write, remapped)
+    if (wrote) order = await readOrder(api, order.id)
+    const held = [...(await pairLines(api, order, null, [])), ...pairs]
     lines = Object.fromEntries(held.map(([storeId, { id }]) => [storeId, String(id)]))
   }
   if (!isDeepStrictEqual(document.custom_fields, previous?.custom_fields)) {
@@ -73,14 +102,20 @@ async function save(api: OdooApi, write: OrderWrite): Promise<RemoteRecord> {
     if (order.state !== "sale") await api.call("sale.order", "action_confirm", { ids: [order.id] })
     await restoreDate(api, order, document.created_at)
   }
-  if (remote && document.status !== "canceled") await assertDeliveryFollowed(api, order)
+  if (remote && document.status !== "canceled" && staff_edits !== "keep")
+    await assertDeliveryFollowed(api, order)
   return { ...orderRecord(api, order), lines, data }
 }
 
 /** A linked order's lines may be rounded in another way, which is no reason to rewrite them. */
-function isEdited(order: SalesOrder, { document, previous }: OrderWrite): boolean {
+function writesLines(
+  order: SalesOrder,
+  { document, previous, remote, staff_edits }: OrderWrite,
+): boolean {
+  if (staff_edits) return staff_edits === "restore"
+  if (!isLinked(remote)) return true
   if (previous) return !isDeepStrictEqual(previous.lines, document.lines)
-  return !sameTotals(order, document)
+  return hasOwnLines(order) || !sameTotals(order, document)
 }
 
 async function routingOf(
@@ -110,11 +145,14 @@ async function updateRouting(
   await api.write("sale.order", [order.id], Object.fromEntries(changes))
 }
 
-async function create(api: OdooApi, write: OrderWrite): Promise<number> {
+async function create(
+  api: OdooApi,
+  write: OrderWrite,
+): Promise<{ id: number; lines: Map<string, Values> }> {
   const { document } = write
   const { currency_id, pricelist_id } = await orderCurrency(api, document.currency_code)
-  const [order_line, routing] = await Promise.all([
-    Promise.all(document.lines.map((line) => newLine(api, line, currency_id))),
+  const [lines, routing] = await Promise.all([
+    newLines(api, document.lines, currency_id),
     routingOf(api, document),
   ])
   const [id] = await api.createOnce("sale.order", [
@@ -125,10 +163,10 @@ async function create(api: OdooApi, write: OrderWrite): Promise<number> {
       date_order: odooTime(document.created_at),
       pricelist_id,
       ...routing,
-      order_line,
+      order_line: [...lines.values()],
     },
   ])
-  return id
+  return { id, lines }
 }
 
 function customerId({ customer, document }: OrderWrite): number {

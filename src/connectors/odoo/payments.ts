@@ -1,9 +1,9 @@
-import { JobError } from "../../modules/queue/job-error"
 import type { Bookkeeper, OrderBooks, RemoteRecord } from "../contract"
 import type { CashDocument } from "../documents"
 import { refusal } from "../refusal"
 import { joined } from "../text"
-import { fields, type Domain, type OdooApi } from "./api"
+import { fields, type OdooApi } from "./api"
+import { bankEntryId, findBankEntries } from "./bank-entries"
 import { CURRENCY_FIELDS, type Currency } from "./currency"
 import { typedDomain } from "./queries"
 
@@ -11,24 +11,26 @@ type Direction = "inbound" | "outbound"
 
 interface Payment {
   id: number
-  name: string | false
+  display_name: string
   state: string
   amount: number
   journal_id: number
   currency_id: Currency
 }
 
-const PAYMENT_FIELDS = fields("name", "state", "amount", "journal_id", {
+const PAYMENT_FIELDS = fields("display_name", "state", "amount", "journal_id", {
   currency_id: CURRENCY_FIELDS,
 })
+
+const isPosted = ({ state }: Payment): boolean => ["in_process", "paid"].includes(state)
 
 /** Money in or out. Odoo's wizard is not used: run twice, it pays twice. */
 export function payments(api: OdooApi, direction: Direction): Bookkeeper<CashDocument> {
   const read = (id: number | string): Promise<Payment> =>
     api.read<Payment>("account.payment", id, PAYMENT_FIELDS, "payment")
-  const toRecord = ({ id, name, amount, currency_id }: Payment): RemoteRecord => ({
+  const toRecord = ({ id, display_name, amount, currency_id }: Payment): RemoteRecord => ({
     id: String(id),
-    number: name || undefined,
+    number: display_name,
     url: api.link("account.payment", id),
     total: amount.toFixed(currency_id.decimal_places),
     currency_code: currency_id.name.toLowerCase(),
@@ -37,10 +39,13 @@ export function payments(api: OdooApi, direction: Direction): Bookkeeper<CashDoc
   return {
     async find(query) {
       const domain = typedDomain(query).concat([["payment_type", "=", direction]])
-      return (await api.search<Payment>("account.payment", domain, PAYMENT_FIELDS)).map(toRecord)
+      const found = await api.search<Payment>("account.payment", domain, PAYMENT_FIELDS)
+      if (!found.length) return findBankEntries(api, query, direction)
+      return found.map((one) => ({ ...toRecord(one), ...(!isPosted(one) && { inactive: true }) }))
     },
 
     async save({ document, remote, books }) {
+      if (remote && bankEntryId(remote)) return remote
       let payment = await read(remote?.id ?? (await create(api, direction, document, books)))
       if (payment.state === "draft") {
         // The mapping may have been corrected since Odoo refused to post it.
@@ -52,7 +57,7 @@ export function payments(api: OdooApi, direction: Direction): Bookkeeper<CashDoc
         await api.call("account.payment", "action_post", { ids: [payment.id] })
         payment = await read(payment.id)
       }
-      if (!["in_process", "paid"].includes(payment.state)) {
+      if (!isPosted(payment)) {
         const remedy = "Confirm it in Odoo and retry, or set this to done."
         throw refusal(
           `Order ${document.order_reference}`,
@@ -96,42 +101,4 @@ async function create(
     },
   ])
   return id
-}
-
-/** Matches the order's open receivables, those of invoices that Odoo's own staff made included. */
-export async function settle(api: OdooApi, books: OrderBooks): Promise<void> {
-  const ids = (...records: RemoteRecord[]): number[] => records.map(({ id }) => Number(id))
-  const { invoice_ids } = await api.read<{ invoice_ids: number[] }>(
-    "sale.order",
-    books.order.id,
-    fields("invoice_ids"),
-    "sales order",
-  )
-  const domain: Domain = [
-    ["account_id.account_type", "=", "asset_receivable"],
-    ["parent_state", "=", "posted"],
-    ["reconciled", "=", false],
-    "|",
-    ["move_id", "in", [...invoice_ids, ...ids(...books.invoices, ...books.credits)]],
-    ["payment_id", "in", ids(...books.payments, ...books.refunds)],
-  ]
-  const specification = fields("account_id", "amount_residual_currency")
-  const reconcileOpenLines = async (): Promise<void> => {
-    type Open = { account_id: number; amount_residual_currency: number }
-    const open = await api.search<Open>("account.move.line", domain, specification)
-    for (const lines of Map.groupBy(open, ({ account_id }) => account_id).values()) {
-      const signs = lines.map((line) => Math.sign(line.amount_residual_currency))
-      if (!signs.includes(1) || !signs.includes(-1)) continue
-      await api.call("account.move.line", "reconcile", { ids: lines.map(({ id }) => id) })
-    }
-  }
-
-  // Odoo refuses lines that an overlapping call has just matched; a second look leaves them out.
-  for (let tries = 1; ; tries++) {
-    try {
-      return await reconcileOpenLines()
-    } catch (error) {
-      if (tries === 3 || !JobError.is(error) || error.kind !== "validation") throw error
-    }
-  }
 }

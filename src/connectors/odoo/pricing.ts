@@ -3,7 +3,7 @@ import { JobError } from "../../modules/queue/job-error"
 import type { Line } from "../documents"
 import { fields, type OdooApi } from "./api"
 
-interface Tax {
+export interface Tax {
   id: number
   name: string
   amount: number
@@ -17,7 +17,14 @@ export interface Pricing {
   extra_tax_data: Record<string, unknown>
 }
 
-const TAX_FIELDS = fields("name", "amount", "price_include")
+export type TaxOrGroup = Tax & { children_tax_ids: Tax[] }
+
+const MEMBER_FIELDS = fields("name", "amount", "price_include")
+export const TAX_FIELDS = { ...MEMBER_FIELDS, ...fields({ children_tax_ids: MEMBER_FIELDS }) }
+
+export function membersOf(tax: TaxOrGroup): Tax[] {
+  return tax.children_tax_ids.length ? tax.children_tax_ids : [tax]
+}
 
 /**
  * The values that give a line exactly the store's net and tax. Odoo would round in its own way, so
@@ -27,6 +34,15 @@ const TAX_FIELDS = fields("name", "amount", "price_include")
 export async function priceLine(api: OdooApi, line: Line, currency_id: number): Promise<Pricing> {
   const mapped = (await Promise.all(line.taxes.map((tax) => odooTax(api, tax)))).flat()
   const shares = mapped.flatMap(({ parts }) => parts)
+  return { ...pin(line, shares, currency_id), tax_ids: [...new Set(mapped.map(({ id }) => id))] }
+}
+
+/** `shares` are the amounts of the line's taxes, with a group given as its members. */
+export function pin(
+  line: Pick<Line, "net_total" | "quantity">,
+  shares: { tax: Tax; amount: string }[],
+  currency_id: number,
+): Omit<Pricing, "tax_ids"> {
   const included = shares.filter(({ tax }) => tax.price_include).map(({ amount }) => amount)
   const price_unit = MathBN.div(MathBN.sum(line.net_total, ...included), line.quantity).toNumber()
   const net = Number(line.net_total)
@@ -38,7 +54,6 @@ export async function priceLine(api: OdooApi, line: Line, currency_id: number): 
     price_unit,
     // Odoo rounds a discount to two decimals of a percent, so it goes into the price instead.
     discount: 0,
-    tax_ids: [...new Set(mapped.map(({ id }) => id))],
     extra_tax_data: {
       currency_id,
       price_unit,
@@ -60,11 +75,10 @@ async function odooTax(
   const id = await (Number(key.rate) ? mapped : mappedIfAny)("tax", key)
   if (!id) return []
 
-  const specification = { ...TAX_FIELDS, ...fields({ children_tax_ids: TAX_FIELDS }) }
   const tax = await cached(`tax:${id}`, () =>
-    api.read<Tax & { children_tax_ids: Tax[] }>("account.tax", id, specification, "tax"),
+    api.read<TaxOrGroup>("account.tax", id, TAX_FIELDS, "tax"),
   )
-  const members = tax.children_tax_ids.length ? tax.children_tax_ids : [tax]
+  const members = membersOf(tax)
   const rate = MathBN.sum(...members.map((member) => member.amount))
   // A pinned amount would otherwise hide that the tax is reported under the wrong rate.
   if (rate.minus(key.rate).abs().gte(0.0001)) {

@@ -3,11 +3,21 @@ import type { StoreValue } from "../documents"
 import { refusal } from "../refusal"
 import { fields, type OdooApi } from "./api"
 import { readBack, TOTALS_FIELDS, type Totals } from "./currency"
+import { shippingProducts } from "./products"
+
+interface Product {
+  id: number
+  type: string
+  invoice_policy: string
+  default_code: string | false
+  active: boolean
+}
 
 export interface SalesOrderLine {
   id: number
   /** `false` on a section or a note. */
-  product_id: { id: number; type: string; invoice_policy: string } | false
+  product_id: Product | false
+  product_updatable: boolean
   is_delivery: boolean
   is_downpayment: boolean
   tax_ids: number[]
@@ -32,11 +42,11 @@ export interface SalesOrder extends Totals {
   partner_invoice_id: number
   partner_shipping_id: number
   order_line: SalesOrderLine[]
-  invoice_ids: number[]
 }
 
 const LINE_FIELDS = fields(
-  { product_id: fields("type", "invoice_policy") },
+  { product_id: fields("type", "invoice_policy", "default_code", "active") },
+  "product_updatable",
   "is_delivery",
   "is_downpayment",
   "tax_ids",
@@ -48,17 +58,9 @@ const LINE_FIELDS = fields(
   "extra_tax_data",
 )
 
-export const ORDER_FIELDS = {
+const ORDER_FIELDS = {
   ...TOTALS_FIELDS,
-  ...fields(
-    "name",
-    "state",
-    "locked",
-    "delivery_status",
-    "warehouse_id",
-    "carrier_id",
-    "invoice_ids",
-  ),
+  ...fields("name", "state", "locked", "delivery_status", "warehouse_id", "carrier_id"),
   ...fields("partner_id", "partner_invoice_id", "partner_shipping_id", { order_line: LINE_FIELDS }),
 }
 
@@ -66,7 +68,10 @@ export function readOrder(api: OdooApi, id: number | string): Promise<SalesOrder
   return api.read<SalesOrder>("sale.order", id, ORDER_FIELDS, "sales order")
 }
 
-export function orderRecord(api: OdooApi, order: SalesOrder): RemoteRecord {
+export function orderRecord(
+  api: OdooApi,
+  order: Totals & { id: number; name: string },
+): RemoteRecord {
   const url = api.link("sale.order", order.id)
   return { id: String(order.id), number: order.name, url, ...readBack(order) }
 }
@@ -76,12 +81,14 @@ export function isLinked(record: RemoteRecord | null): boolean {
   return record !== null && !record.lines
 }
 
+type StoreLine = { id: string | null; kind?: string; product: StoreValue | null }
+
 /** Odoo's lines by the store's line ids. Those of a linked order are recognised by their product. */
 export async function pairLines(
   api: OdooApi,
   order: SalesOrder,
   record: RemoteRecord | null,
-  lines: { id: string | null; kind?: string; product: StoreValue | null }[],
+  lines: StoreLine[],
 ): Promise<Map<string, SalesOrderLine>> {
   const pairs = new Map<string, SalesOrderLine>()
   const byId = new Map(order.order_line.map((held) => [String(held.id), held]))
@@ -92,21 +99,54 @@ export async function pairLines(
     const storeId = storeLineIdOf(held)
     if (storeId && !pairs.has(storeId)) pairs.set(storeId, held)
   }
-  if (!isLinked(record)) return pairs
+  if (isLinked(record)) await pairByProduct(api, order, pairs, lines)
+  return pairs
+}
 
+/** Adds to `pairs`, for each line that lacks one, a free line of Odoo's for the same product. */
+export async function pairByProduct(
+  api: OdooApi,
+  order: SalesOrder,
+  pairs: Map<string, SalesOrderLine>,
+  lines: StoreLine[],
+): Promise<void> {
   for (const { id, kind, product } of lines) {
     if (!id || !product || pairs.has(id)) continue
+    // A line that staff have emptied comes last.
+    const free = unpairedLines(order, pairs).toSorted(
+      (a, b) => Number(!a.product_uom_qty) - Number(!b.product_uom_qty),
+    )
+    if (!free.length) return
     const isShipping = kind === "shipping"
-    const wanted = isShipping ? null : Number(await api.context.mappedIfAny("sku", product))
-    const taken = new Set(pairs.values())
-    const held = order.order_line
-      .filter((one) => !taken.has(one))
-      .find(({ is_delivery, product_id }) =>
-        isShipping ? is_delivery : product_id && product_id.id === wanted,
-      )
+    const wanted = isShipping
+      ? await shippingProducts(api)
+      : [Number(await api.context.mappedIfAny("sku", product))]
+    const held = free.find(({ is_delivery, product_id }) => {
+      if (!product_id) return false
+      if (wanted.includes(product_id.id)) return true
+      // An archived product no longer matches its SKU, but stays on the orders that have it.
+      return isShipping
+        ? is_delivery
+        : !product_id.active && product_id.default_code === product.key
+    })
     if (held) pairs.set(id, held)
   }
-  return pairs
+}
+
+/** Leaves out notes and prepayments, which have no counterpart in the store. */
+export function unpairedLines(
+  order: SalesOrder,
+  pairs: Map<string, SalesOrderLine>,
+): SalesOrderLine[] {
+  const taken = new Set([...pairs.values()].map(({ id }) => id))
+  return order.order_line.filter(
+    ({ id, product_id, is_downpayment }) => product_id && !is_downpayment && !taken.has(id),
+  )
+}
+
+/** Whether the connector wrote its lines, though perhaps for a connection that has been removed. */
+export function hasOwnLines({ order_line }: SalesOrder): boolean {
+  return order_line.some(storeLineIdOf)
 }
 
 function storeLineIdOf({ extra_tax_data }: SalesOrderLine): string | undefined {

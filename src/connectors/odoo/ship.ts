@@ -4,6 +4,7 @@ import type { ShipmentDocument } from "../documents"
 import { refusal } from "../refusal"
 import { fields, type Domain, type OdooApi } from "./api"
 import { ANY_MARK, TO_CUSTOMER } from "./deliveries"
+import { isOpen } from "./goods"
 import { pairLines, readOrder } from "./sales-order"
 
 interface Picking {
@@ -20,8 +21,6 @@ const PICKING_FIELDS = fields("name", "state", "note", "carrier_tracking_ref", {
   picking_type_id: fields("warehouse_id"),
   move_ids: fields("state", "sale_line_id", "product_uom_qty"),
 })
-
-const isOpen = ({ state }: { state: string }): boolean => state !== "done" && state !== "cancel"
 
 /**
  * Validates the order's open delivery for what the store has fulfilled. Odoo made that delivery,

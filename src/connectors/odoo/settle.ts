@@ -1,0 +1,79 @@
+import { JobError } from "../../modules/queue/job-error"
+import type { OrderBooks, RemoteRecord } from "../contract"
+import { anyOf, fields, type Domain, type OdooApi } from "./api"
+import { bankEntryId } from "./bank-entries"
+
+interface OpenLine {
+  account_id: number
+  move_id: number
+  payment_id: number | false
+  amount_currency: number
+  amount_residual_currency: number
+}
+
+const OPEN_FIELDS = fields(
+  "account_id",
+  "move_id",
+  "payment_id",
+  "amount_currency",
+  "amount_residual_currency",
+)
+
+/** Matches the order's open receivables, those of documents that Odoo's own staff made included. */
+export async function settle(api: OdooApi, books: OrderBooks): Promise<void> {
+  const ids = (records: RemoteRecord[]): number[] => records.map(({ id }) => Number(id))
+  const cash = [...books.payments, ...books.refunds]
+  const entries = cash.flatMap((record) => bankEntryId(record) ?? [])
+  const domain: Domain = [
+    ["account_id.account_type", "=", "asset_receivable"],
+    ["parent_state", "=", "posted"],
+    ["reconciled", "=", false],
+    ...anyOf(
+      [
+        [
+          "move_id",
+          "in",
+          [
+            ...(await invoicesOf(api, books.order)),
+            ...ids(books.invoices),
+            ...ids(books.credits),
+            ...entries,
+          ],
+        ],
+      ],
+      [["payment_id", "in", ids(cash.filter((record) => !bankEntryId(record)))]],
+    ),
+  ]
+  // Of a payment for several orders, this one's share is what is matched. The rest is not its money.
+  const isForOthers = (line: OpenLine): boolean => {
+    const share = cash.find(
+      (record) => record.id === String(line.payment_id) || bankEntryId(record) === line.move_id,
+    )?.total
+    const matched = Math.abs(line.amount_currency - line.amount_residual_currency)
+    return share !== undefined && matched > Number(share) - 0.00005
+  }
+  const reconcileOpenLines = async (): Promise<void> => {
+    const found = await api.search<OpenLine>("account.move.line", domain, OPEN_FIELDS)
+    const open = found.filter((line) => !isForOthers(line))
+    for (const lines of Map.groupBy(open, ({ account_id }) => account_id).values()) {
+      const signs = lines.map((line) => Math.sign(line.amount_residual_currency))
+      if (!signs.includes(1) || !signs.includes(-1)) continue
+      await api.call("account.move.line", "reconcile", { ids: lines.map(({ id }) => id) })
+    }
+  }
+
+  // Odoo refuses lines that an overlapping call has just matched; a second look leaves them out.
+  for (let tries = 1; ; tries++) {
+    try {
+      return await reconcileOpenLines()
+    } catch (error) {
+      if (tries === 3 || !JobError.is(error) || error.kind !== "validation") throw error
+    }
+  }
+}
+
+async function invoicesOf(api: OdooApi, { id }: RemoteRecord): Promise<number[]> {
+  type Invoiced = { invoice_ids: number[] }
+  return (await api.read<Invoiced>("sale.order", id, fields("invoice_ids"), "sales order"))
+    .invoice_ids
+}
