@@ -2,7 +2,14 @@ import type { AxiosInstance } from "axios"
 import type { Odoo } from "../../scripts/odoo"
 import { httpClient } from "../admin-client"
 
-type Domain = (string | [string, string, unknown])[]
+export type Domain = (string | [string, string, unknown])[]
+/** How a reference to another record reads: its id, and its name as shown. */
+export type Reference = [number, string]
+/** What a wizard's button gives: the page of the record that it made. */
+export type Action = { res_id: number }
+
+/** A product is shown as "[SKU] Name". */
+export const skuOf = ([, shown]: Reference): string => shown.slice(1).split("]")[0]
 
 /** Odoo's administrator at work. Shares no code with the connector, whose work it checks. */
 export class OdooStaff {
@@ -26,6 +33,21 @@ export class OdooStaff {
     })
   }
 
+  async get<Row>(model: string, id: number | string, ...fields: string[]): Promise<Row> {
+    const [row] = await this.find<Row>(model, [["id", "=", Number(id)]], ...fields)
+    if (!row) throw new Error(`Odoo has no ${model} ${id}`)
+    return row
+  }
+
+  async made(model: string, id: number): Promise<{ id: string; number: string }> {
+    return { id: String(id), number: (await this.get<{ name: string }>(model, id, "name")).name }
+  }
+
+  /** Fills in a wizard and presses one of its buttons. */
+  async runWizard(model: string, button: string, values: object, context = {}): Promise<Action> {
+    return this.call(model, button, { ids: [await this.create(model, values, context)], context })
+  }
+
   async create(model: string, values: object, context = {}): Promise<number> {
     return (await this.call<number[]>(model, "create", { vals_list: [values], context }))[0]
   }
@@ -42,7 +64,11 @@ export class OdooStaff {
   }
 
   addProduct(sku: string, name = sku): Promise<number> {
-    return this.ensure("product.product", { default_code: sku }, { name, is_storable: true })
+    return this.ensure(
+      "product.product",
+      { default_code: sku, active: true },
+      { name, is_storable: true },
+    )
   }
 
   addTax(amount: number, included = false): Promise<number> {
@@ -122,14 +148,13 @@ export class OdooStaff {
     const domain: Domain = [["sale_line_id.order_id.client_order_ref", "=", reference], condition]
     const fields = ["product_id", "picking_id", "product_uom_qty", "quantity"]
     const moves = await this.find<Move>("stock.move", domain, ...fields)
-    // A product is shown as "[SKU] Name".
-    return moves.map((move) => ({ ...move, sku: move.product_id[1].slice(1).split("]")[0] }))
+    return moves.map((move) => ({ ...move, sku: skuOf(move.product_id) }))
   }
 }
 
 interface Move {
-  product_id: [number, string]
-  picking_id: [number, string]
+  product_id: Reference
+  picking_id: Reference
   product_uom_qty: number
   quantity: number
 }

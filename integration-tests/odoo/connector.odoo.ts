@@ -325,29 +325,6 @@ describe("a corrected mapping", () => {
 })
 
 describe("the books", () => {
-  it.each([
-    ["in full", { advance_payment_method: "delivered" }],
-    ["as a down payment", { advance_payment_method: "percentage", amount: 50 }],
-  ])("get no second invoice for what Odoo's staff have invoiced %s", async (_, how) => {
-    const { document, books, record } = await bench.placeOrder()
-    const wizard = await staff.create("sale.advance.payment.inv", {
-      sale_order_ids: [+record.id],
-      ...how,
-    })
-    await act("sale.advance.payment.inv", "create_invoices", wizard)
-    const invoices = async () => (await read("sale.order", record.id, "invoice_ids")).invoice_ids
-    const [theirs] = await invoices()
-    await act("account.move", "action_post", theirs)
-    const write = { ...writeOf(samples.bill(document, "shipment", document.lines)), books }
-    await expect(remote.invoices.save(write)).rejects.toMatchObject(
-      refusal("Odoo has already invoiced the order"),
-    )
-    expect(await invoices()).toEqual([theirs])
-
-    await act("account.move", "button_cancel", theirs)
-    expect(await remote.invoices.save(write)).toMatchObject({ total: "79.78" })
-  })
-
   it("do not offer a credited order for invoicing again", async () => {
     const { document, books, record } = await bench.placeOrder()
     const bill = (reason, lines) => ({ ...writeOf(samples.bill(document, reason, lines)), books })

@@ -1,6 +1,6 @@
 import { CURRENCIES, erpCases, TAXES } from "../erp"
 import { reportCases } from "./report-cases"
-import { backOffice, config, isWrite, odoo, staff } from "./site"
+import { backOffice, config, isWrite, odoo, people, staff } from "./site"
 
 describe("a store connected to Odoo", () => {
   beforeAll(async () => {
@@ -18,6 +18,7 @@ describe("a store connected to Odoo", () => {
     isWrite,
     random_orders: 8,
     back_office: backOffice,
+    staff: people,
     setStock: (sku, quantity) => staff.setStock(sku, quantity),
     sell: (quantities) => staff.sell(quantities),
   })

@@ -1,3 +1,4 @@
+import { erpStaff } from "../../demo/odoo/erp-staff"
 import { OdooStaff } from "../../demo/odoo/staff"
 import type { Odoo } from "../../scripts/odoo"
 import type { BackOffice } from "../../src/testing"
@@ -7,6 +8,7 @@ if (!process.env.TEST_ODOO) throw new Error("Run this through `npm run test:odoo
 export const odoo: Odoo = JSON.parse(process.env.TEST_ODOO)
 export const config = { url: odoo.url, api_key: odoo.api_key }
 export const staff = new OdooStaff(odoo)
+export const people = erpStaff(staff)
 export const isWrite = ({ url }) =>
   /\/(load|write|action_\w+|button_validate|reconcile)$/.test(String(url))
 
@@ -25,8 +27,12 @@ export const backOffice: BackOffice = {
       [
         ["parent_state", "=", "posted"],
         "|",
+        "|",
+        "|",
         ["move_id.invoice_origin", "in", orders.map(({ name }) => name)],
         ["payment_id.memo", "=like", `${orders[0]?.name} - %`],
+        ["payment_id.memo", "in", orders.map(({ name }) => name)],
+        ["payment_id.invoice_ids.invoice_origin", "in", orders.map(({ name }) => name)],
       ],
       ...["move_id", "move_type", "account_type", "tax_line_id"],
       ...["amount_currency", "amount_residual_currency", "reconciled"],
