@@ -34,6 +34,19 @@ export const LIKELY = {
   column_names_are_lower_case: true,
   /** SuiteQL gives the total of a credit memo or deposit application as a negative number. */
   credits_are_negative: true,
+  /** Otherwise a sales order's record does not say what each line has had fulfilled and billed. */
+  order_lines_show_progress: true,
+  /** Otherwise only the link table ties a deposit application to its deposit. */
+  application_has_created_from: true,
+  /** Otherwise only `createdfrom` ties a credit memo to its invoice. */
+  credit_is_linked_to_invoice: true,
+  credit_from_invoice_restocks: true,
+  /** Otherwise a line gets a new key when a person changes its item. */
+  changed_item_keeps_line: true,
+  /** The survivor of a merge takes the duplicate's external id, if it has none. */
+  merge_moves_external_id: true,
+  /** Otherwise an inactive customer can still be named on a new transaction. */
+  refuses_inactive_customer: true,
   omits_retry_after: true,
   /** Otherwise an outage's reply is empty. */
   outage_is_html: true,

@@ -1,7 +1,7 @@
 import type { Body } from "./bodies"
 import { invalidLine, notSimulated, userError } from "./errors"
 import { begin, setFields } from "./header"
-import { applyDeposit, applyTo, rowsOf } from "./money"
+import { applyDeposit, reapply } from "./money"
 import { appendLine, editLine, isFulfillable, price, type SaleBody } from "./pricing"
 import { isOpen, saveOrder } from "./sales-orders"
 import type { Account, Line, Transaction, WriteOptions } from "./types"
@@ -111,25 +111,13 @@ export function createBill(
   return bill
 }
 
-/** A row's amount is all that the memo gives that invoice, and replaces what it gave before. */
 export function updateCreditMemo(
   account: Account,
   memo: Transaction,
   body: Body<"creditMemo">,
 ): Transaction {
   if (body.item || body.taxDetails) throw notSimulated("changes to a credit memo's lines")
-  setFields(account, memo, body)
-  for (const row of rowsOf(account, body.apply)) {
-    const invoice = account.db.get("invoice", row.doc)
-    const earlier = memo.applied.find(({ doc }) => doc === row.doc)?.amount ?? 0
-    if (invoice) invoice.open += earlier
-    const amount = applyTo(account, memo, invoice, row.amount)
-    memo.open += earlier - amount
-    memo.applied = [...memo.applied.filter(({ doc }) => doc !== row.doc), { doc: row.doc, amount }]
-  }
-  if (memo.open < 0) throw userError("You cannot apply more than your total credit.")
-  account.db.save(memo)
-  return memo
+  return reapply(account, memo, body)
 }
 
 /** Goods on a line that no order stands behind move stock: out on an invoice, in on a credit memo. */

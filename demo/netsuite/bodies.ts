@@ -102,6 +102,7 @@ export const BODIES = {
       defaultShipping: z.boolean(),
       addressBookAddress: address,
     }),
+    isInactive: z.boolean(),
     custentity_tier: text(300),
   }),
   salesOrder: sale.extend(
@@ -134,6 +135,9 @@ export const BODIES = {
     toBeEmailed: z.boolean(),
   }),
   depositApplication: fields({ ...transaction, apply }),
+  customerPayment: fields({ ...money, payment: z.number(), apply }),
+  returnAuthorization: fields(transaction),
+  itemReceipt: fields(transaction),
   customerRefund: fields({
     ...money,
     apply,

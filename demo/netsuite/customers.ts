@@ -75,3 +75,26 @@ export function updateCustomer(
   account.db.saveCustomer(customer)
   return customer
 }
+
+/** The duplicate is deleted, and all that it had becomes the primary's. */
+export function mergeCustomer(account: Account, duplicate: Customer, primary: Customer): void {
+  const { db, behaviours } = account
+  for (const { json } of db.all(
+    "select json from record where json ->> 'entity' = ?",
+    duplicate.id,
+  ))
+    db.save({ ...JSON.parse(json as string), entity: primary.id })
+  db.all(
+    "update or ignore customersubsidiaryrelationship set entity = ? where entity = ?",
+    primary.id,
+    duplicate.id,
+  )
+  db.remove(duplicate.id)
+  if (behaviours.merge_moves_external_id) primary.externalId ??= duplicate.externalId
+  db.all("update record set external_id = lower(?) where id = ?", primary.externalId, primary.id)
+  db.saveCustomer({
+    ...primary,
+    currencies: [...new Set([...primary.currencies, ...duplicate.currencies])],
+    fields: { ...duplicate.fields, ...primary.fields },
+  })
+}

@@ -2,7 +2,8 @@ import { DatabaseSync, type SQLInputValue } from "node:sqlite"
 import type { Behaviours } from "./behaviours"
 import { userError } from "./errors"
 import { SCHEMA } from "./schema"
-import { type Customer, type RecordType, type Transaction, TRANSACTIONS } from "./types"
+import { dropRows, TRANSACTION_TABLES, writeRows } from "./transaction-rows"
+import { type Customer, type RecordType, type Transaction } from "./types"
 
 export type Row = Record<string, string | number | null>
 type Stored<Type extends RecordType> = Type extends "customer" ? Customer : Transaction
@@ -22,13 +23,18 @@ export class Database {
 
   constructor(
     file: string,
-    private readonly behaviours: Behaviours,
+    readonly behaviours: Behaviours,
   ) {
     this.sqlite = new DatabaseSync(file)
     this.sqlite.function("available_excludes_committed", () =>
       Number(behaviours.available_excludes_committed),
     )
     if (!this.all("select 1 from sqlite_schema").length) this.sqlite.exec(SCHEMA)
+    this.atomically(() => {
+      this.sqlite.exec(TRANSACTION_TABLES)
+      for (const { json } of this.all("select json from record where family = 'transaction'"))
+        writeRows(this, JSON.parse(json as string))
+    })
   }
 
   all(sql: string, ...values: (SQLInputValue | undefined)[]): Row[] {
@@ -98,47 +104,22 @@ export class Database {
     this.all("update record set json = ? where id = ?", JSON.stringify(customer), id)
     const values = [id, entityId, externalId, fields.email as string]
     this.all(
-      "replace into customer (id, entityid, externalid, email) values (?, ?, ?, ?)",
+      "replace into customer (id, entityid, externalid, email, isinactive) values (?, ?, ?, ?, ?)",
       ...values,
+      fields.isInactive ? "T" : "F",
     )
   }
 
   save(transaction: Transaction, modified = timestamp()): void {
     transaction.modified = modified
-    const { id, type, fields, createdFrom, lines } = transaction
-    const [name] = TRANSACTIONS[type]
-    const { status_is_bare, credits_are_negative } = this.behaviours
-    const isCredit = ["creditMemo", "depositApplication", "customerRefund"].includes(type)
-    this.dropRows(id)
-    this.all("update record set json = ? where id = ?", JSON.stringify(transaction), id)
-    this.all(
-      `insert into "transaction" values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'F')`,
-      ...[id, name, transaction.tranId, transaction.externalId],
-      ...([fields.otherRefNum, fields.memo] as string[]),
-      status_is_bare ? transaction.status : `${name}:${transaction.status}`,
-      ...[transaction.entity, transaction.currency],
-      transaction.total / (isCredit && credits_are_negative ? -100 : 100),
-      type === "invoice" ? transaction.open / 100 : null,
-      modified,
-      fields.tranDate as string,
-      transaction.created,
-    )
-    const addLine = (...values: (SQLInputValue | undefined)[]): unknown =>
-      this.all("insert into transactionline values (?, ?, ?, ?, ?, ?, ?)", id, ...values)
-    const unused = type === "creditMemo" ? transaction.open / 100 : null
-    addLine(0, "T", createdFrom, null, null, unused)
-    for (const { line, item, quantity = 0 } of lines) {
-      addLine(line, "F", createdFrom, item, -quantity, null)
-      if (type === "itemFulfillment") addLine(line + 1, "F", createdFrom, item, quantity, null)
-    }
-    for (const number of Object.values(transaction.packages).flat()) {
-      this.all("insert into trackingnumber (trackingnumber) values (?)", number)
-      this.all("insert into trackingnumbermap values (?, last_insert_rowid())", id)
-    }
+    this.all("update record set json = ? where id = ?", JSON.stringify(transaction), transaction.id)
+    dropRows(this, transaction.id)
+    writeRows(this, transaction)
   }
 
   remove(id: string): void {
-    this.dropRows(id)
+    dropRows(this, id)
+    this.all("delete from customer where id = ?", id)
     this.all("delete from record where id = ?", id)
   }
 
@@ -150,11 +131,5 @@ export class Database {
          changed = excluded.changed`,
       ...[location, on_hand, demand, timestamp(), item],
     )
-  }
-
-  private dropRows(id: string): void {
-    this.all(`delete from "transaction" where id = ?`, id)
-    this.all(`delete from transactionline where "transaction" = ?`, id)
-    this.all(`delete from trackingnumbermap where "transaction" = ?`, id)
   }
 }

@@ -75,7 +75,8 @@ export function begin(
   const customerId = source?.entity ?? (body.entity ?? body.customer)?.id
   if (!customerId) throw missing("Customer")
   const customer = db.get("customer", customerId)
-  if (!customer) throw invalidValue(body.entity ? "entity" : "customer", customerId)
+  const isRetired = customer?.fields.isInactive && !source && behaviours.refuses_inactive_customer
+  if (!customer || isRetired) throw invalidValue(body.entity ? "entity" : "customer", customerId)
   const currency = source?.currency ?? body.currency?.id ?? customer.currencies[0]
   if (!customer.currencies.includes(currency) || (body.currency && !db.has("MULTICURRENCY"))) {
     throw invalidValue("currency", currency)

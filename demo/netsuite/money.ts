@@ -44,6 +44,41 @@ function checkBank(account: Account, { account: bank }: Body<"customerRefund">):
     throw invalidValue("account", bank.id)
 }
 
+/**
+ * Changes what a credit memo or a customer payment pays. A row's amount is all that it gives that
+ * invoice, and replaces what it gave before.
+ */
+export function reapply(
+  account: Account,
+  source: Transaction,
+  body: { apply?: Rows },
+): Transaction {
+  const { db } = account
+  setFields(account, source, body)
+  const named = (body.apply?.items ?? []).map(({ doc }) => doc?.id)
+  for (const { doc, amount } of source.applied.filter((row) => named.includes(row.doc))) {
+    const invoice = db.get("invoice", doc)!
+    db.save({ ...invoice, open: invoice.open + amount })
+    source.open += amount
+  }
+  source.applied = source.applied.filter(({ doc }) => !named.includes(doc))
+  for (const row of rowsOf(account, body.apply)) {
+    const amount = applyTo(account, source, db.get("invoice", row.doc), row.amount)
+    source.open -= amount
+    source.applied.push({ doc: row.doc, amount })
+  }
+  if (source.open < 0) throw userError("You cannot apply more than your total credit.")
+  db.save(source)
+  return source
+}
+
+export function createPayment(account: Account, body: Body<"customerPayment">): Transaction {
+  const payment = begin(account, "customerPayment", body)
+  if (!body.payment || body.payment < 0) throw missing("Payment Amount")
+  payment.total = payment.open = toMoney(account, payment, body.payment)
+  return reapply(account, payment, body)
+}
+
 export function createDeposit(account: Account, body: Body<"customerDeposit">): Transaction {
   const deposit = begin(account, "customerDeposit", body)
   if (!body.payment || body.payment < 0) throw missing("Payment Amount")
@@ -115,10 +150,8 @@ export function createRefund(account: Account, body: Body<"customerRefund">): Tr
   checkBank(account, body)
   if (body.paymentOption) listed(account, "paymentmethod", "paymentOption", body.paymentOption)
   for (const { doc, amount } of rowsOf(account, body.apply)) {
-    refund.applied.push({
-      doc,
-      amount: applyTo(account, refund, db.get("creditMemo", doc), amount),
-    })
+    const source = db.get("creditMemo", doc) ?? db.get("customerPayment", doc)
+    refund.applied.push({ doc, amount: applyTo(account, refund, source, amount) })
   }
   for (const row of rowsOf(account, body.deposit, false)) {
     const deposit = db.get("customerDeposit", row.doc)

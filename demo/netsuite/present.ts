@@ -1,5 +1,6 @@
 import { timestamp, UTC_OFFSET_MS } from "./database"
-import type { Customer, Fields, Line, Transaction } from "./types"
+import { taxDetailValues } from "./pricing"
+import type { Account, Customer, Fields, Line, Transaction } from "./types"
 
 const TRACKING_FIELDS: Record<string, string> = {
   package: "packageTrackingNumber",
@@ -15,7 +16,11 @@ const inUtc = (local: string): string =>
   `${timestamp(Date.parse(`${local}Z`) - UTC_OFFSET_MS).replace(" ", "T")}Z`
 
 /** A record as GET gives it. Sublists and addresses are only links, unless they are expanded. */
-export function present(record: Customer | Transaction, isExpanded: boolean): Fields {
+export function present(
+  account: Account,
+  record: Customer | Transaction,
+  isExpanded: boolean,
+): Fields {
   const expand = (content: object): object => ({ links: [], ...(isExpanded && content) })
   const list = (items: object[]): object => expand({ items, totalResults: items.length })
   const { id, externalId, subsidiary, fields } = record
@@ -48,7 +53,7 @@ export function present(record: Customer | Transaction, isExpanded: boolean): Fi
       amount: amount / 100,
     })),
   )
-  const item = list(lines.map((line) => presentLine(record, line)))
+  const item = list(lines.map((line) => presentLine(account, record, line)))
   const cash = { ...header, customer: ref(record.entity) }
   const sale = {
     ...header,
@@ -65,7 +70,14 @@ export function present(record: Customer | Transaction, isExpanded: boolean): Fi
     list(numbers.map((number) => ({ [TRACKING_FIELDS[name]]: number }))),
   ])
   return {
-    salesOrder: { ...sale, status: { id: status } },
+    salesOrder: {
+      ...sale,
+      status: { id: status },
+      ...(record.taxDetails.length && { taxDetails: list(record.taxDetails.map(taxDetailValues)) }),
+    },
+    returnAuthorization: sale,
+    itemReceipt: { ...header, entity: ref(record.entity), item },
+    customerPayment: { ...cash, apply, payment: total, unapplied: record.open / 100 },
     invoice: { ...sale, amountRemaining: record.open / 100 },
     creditMemo: { ...sale, apply, unapplied: record.open / 100 },
     itemFulfillment: {
@@ -86,12 +98,13 @@ export function present(record: Customer | Transaction, isExpanded: boolean): Fi
   }[type]
 }
 
-function presentLine({ type }: Transaction, line: Line): Fields {
+function presentLine({ behaviours }: Account, { type }: Transaction, line: Line): Fields {
   const { picked, fulfilled, billed, amount, rate, isClosed = false, ...rest } = line
   const common = { ...rest, item: ref(line.item), location: ref(line.location) }
   if (type === "itemFulfillment") return { ...common, itemReceive: true }
   const priced = { ...common, itemType: { id: line.itemType }, rate, amount: amount / 100 }
   if (type !== "salesOrder" || line.itemType === "Discount") return priced
+  if (!behaviours.order_lines_show_progress) return { ...priced, isClosed, quantityPicked: picked }
   return {
     ...priced,
     isClosed,

@@ -1,7 +1,7 @@
 import type { Body } from "./bodies"
 import { invalidLine, invalidValue, missing, unknownField, userError } from "./errors"
 import { checkLocation, listed, toMoney } from "./header"
-import type { Account, Line, Transaction, WriteOptions } from "./types"
+import type { Account, Line, TaxDetail, Transaction, WriteOptions } from "./types"
 
 export type SaleBody = Body<"invoice">
 export type LineBody = NonNullable<SaleBody["item"]>["items"][number]
@@ -24,11 +24,13 @@ export function appendLine(
   path: string,
 ): void {
   if (!body.item) throw missing("Item")
-  const { itemtype } = listed(account, "item", `${path}.item`, body.item)
+  const { itemtype, itemid, displayname } = listed(account, "item", `${path}.item`, body.item)
   const last = Math.max(0, ...transaction.lines.map(({ line }) => line))
   const line: Line = {
     line: last + (last && account.behaviours.line_keys_have_gaps ? 3 : 1),
     item: body.item.id,
+    itemName: String(itemid),
+    displayName: displayname?.toString(),
     itemType: String(itemtype),
     quantity: itemtype === "Discount" ? undefined : 1,
     rate: BASE_PRICE,
@@ -71,6 +73,20 @@ export function editLine(
   line.amount = line.itemType === "Discount" && !discount_keeps_sign ? -Math.abs(amount) : amount
 }
 
+/** A tax detail as a request or a reply has it. */
+export function taxDetailValues(
+  detail: TaxDetail,
+): NonNullable<SaleBody["taxDetails"]>["items"][number] {
+  return {
+    taxDetailsReference: { id: detail.reference },
+    taxType: { id: detail.type },
+    taxCode: { id: detail.code },
+    taxBasis: detail.basis,
+    taxRate: detail.rate,
+    taxAmount: detail.amount / 100,
+  }
+}
+
 /** Works out tax and total. Of the caller's figures it takes only an override's tax details. */
 export function price(
   account: Account,
@@ -108,6 +124,9 @@ export function price(
     transaction.taxDetails.push({
       reference: String(taxDetailsReference?.id),
       code: taxCode.id,
+      type: taxType.id,
+      basis: taxBasis!,
+      rate: taxRate!,
       amount,
     })
   }

@@ -3,7 +3,7 @@ import { BODIES, type Body, parseBody } from "./bodies"
 import { createCustomer, shareCustomer, updateCustomer } from "./customers"
 import { notSimulated, Refusal, userError } from "./errors"
 import { fulfill, updateFulfillment } from "./fulfillments"
-import { applyDeposit, createDeposit, createRefund, deleteApplication } from "./money"
+import { applyDeposit, createDeposit, createRefund, deleteApplication, reapply } from "./money"
 import { present } from "./present"
 import { createOrder, updateOrder } from "./sales-orders"
 import type { Account, Customer, RecordType, Transaction, WriteOptions } from "./types"
@@ -45,6 +45,7 @@ const UPDATE: Writers<Customer & Transaction> = {
   itemFulfillment: updateFulfillment,
   invoice: updateInvoice,
   creditMemo: updateCreditMemo,
+  customerPayment: reapply,
 }
 const TRANSFORM: Partial<Record<RecordType, Writers<Transaction>>> = {
   salesOrder: { itemFulfillment: fulfill, invoice: billOrder },
@@ -61,6 +62,9 @@ const PERMISSIONS: Record<RecordType, string> = {
   customerDeposit: "Transactions -> Customer Deposit",
   depositApplication: "Transactions -> Deposit Application",
   customerRefund: "Transactions -> Customer Refund",
+  customerPayment: "Transactions -> Customer Payment",
+  returnAuthorization: "Transactions -> Return Authorization",
+  itemReceipt: "Transactions -> Item Receipt",
 }
 
 /** Answers `/record/v1/{type}[/{id}[/!transform/{target}]]`. */
@@ -115,7 +119,7 @@ export function handleRecord(account: Account, request: Request, path: string[])
   if (method === "GET")
     return {
       status: 200,
-      body: present(held, url.searchParams.get("expandSubResources") === "true"),
+      body: present(account, held, url.searchParams.get("expandSubResources") === "true"),
     }
   if (method === "PATCH" || method === "PUT")
     return write(account, request, type, UPDATE, held as never)

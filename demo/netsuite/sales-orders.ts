@@ -90,7 +90,9 @@ export function saveOrder(account: Account, order: Transaction): void {
 function statusOf(account: Account, { status, lines }: Transaction): string {
   const counted = lines.filter(({ quantity }) => quantity !== undefined)
   if (counted.every(({ isClosed }) => isClosed))
-    return account.behaviours.closing_gives_closed ? "H" : "C"
+    return account.behaviours.closing_gives_closed || counted.some(({ fulfilled }) => fulfilled)
+      ? "H"
+      : "C"
   if (status === "A") return "A"
   const open = counted.filter(({ isClosed }) => !isClosed)
   const goods = open.filter((line) => isFulfillable(account, line))

@@ -6,17 +6,7 @@ export const SCHEMA = `
   create unique index record_external_id on record (family, external_id);
   create table stock (item integer, location integer, on_hand, demand, changed, primary key (item, location));
 
-  create table "transaction" (id integer primary key, type, tranid, externalid, otherrefnum, memo, status,
-    entity integer, currency integer, foreigntotal, foreignamountunpaid, lastmodifieddate, trandate,
-    createddate, voided);
-  create index transaction_reference on "transaction" (otherrefnum);
-  create table transactionline ("transaction" integer, id integer, mainline, createdfrom integer, item integer,
-    quantity, foreignpaymentamountunused);
-  create index transactionline_transaction on transactionline ("transaction");
-  create index transactionline_createdfrom on transactionline (createdfrom);
   create table trackingnumber (id integer primary key, trackingnumber);
-  create table trackingnumbermap ("transaction" integer, trackingnumber integer);
-  create index trackingnumbermap_transaction on trackingnumbermap ("transaction");
   create table customer (id integer primary key, entityid, externalid, email, isinactive default 'F');
 
   create table item (id integer primary key, itemid text unique, displayname, itemtype, subtype,

@@ -45,6 +45,23 @@ export class Staff {
     db.moveStock(this.itemId(sku)!, WAREHOUSE.id, { on_hand: quantity - this.onHand(sku) })
   }
 
+  /** Two items cannot have one name, so the old one is renamed as it is made inactive. */
+  replaceItem(sku: string): void {
+    const { db } = this.account
+    const [id, onHand] = [this.itemId(sku), this.onHand(sku)]
+    if (!id) throw new Error(`There is no item ${sku}`)
+    const retired = `Retired ${id}`
+    this.setStock(sku, 0)
+    db.all("update item set itemid = ?, isinactive = 'T' where id = ?", retired, id)
+    db.all(
+      "insert into systemnote (recordid, field, oldvalue, newvalue) values (?, 'INVTITEM.SNAME', ?, ?)",
+      id,
+      sku,
+      retired,
+    )
+    this.setStock(sku, onHand)
+  }
+
   /** Enters an order from another sales channel. */
   sell(quantities: Record<string, number>, otherRefNum?: string): Transaction {
     const { account } = this

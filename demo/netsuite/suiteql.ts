@@ -2,14 +2,15 @@ import type { SQLInputValue } from "node:sqlite"
 import { type Database, type Row, timestamp, UTC_OFFSET_MS } from "./database"
 import { Refusal } from "./errors"
 import type { Reply, Request } from "./records"
-import type { Account } from "./types"
+import { type Account, TRANSACTIONS } from "./types"
 
-const HIDDEN_TABLES = /^(record|stock|period|sqlite_\w+)$/
+const HIDDEN_TABLES = /^(record|stock|period|link|sqlite_\w+)$/
 const FEATURE_OF_TABLE: Record<string, string> = {
   currency: "MULTICURRENCY",
   subsidiary: "SUBSIDIARIES",
   // Under legacy tax it has other columns.
   salestaxitem: "TAX_OVERHAULING",
+  transactiontaxdetail: "TAX_OVERHAULING",
 }
 /** The words that may stand before a parenthesis. SQLite knows many that NetSuite does not. */
 const CALLABLE =
@@ -60,9 +61,7 @@ export function handleQuery(account: Account, { url, headers, text }: Request): 
   try {
     // As in Oracle's database, empty text is null.
     const values = params.map((value) => (value === "" ? null : value))
-    rows = account.db
-      .all(q.replaceAll(/\btransaction\b(?!')/gi, '"transaction"'), ...values)
-      .slice(0, 100_000)
+    rows = account.db.all(forSqlite(account, q), ...values).slice(0, 100_000)
   } catch (error) {
     throw invalid(`Search error occurred: ${(error as Error).message}`)
   }
@@ -72,6 +71,16 @@ export function handleQuery(account: Account, { url, headers, text }: Request): 
     status: 200,
     body: { links: [], count: items.length, hasMore, items, offset, totalResults: rows.length },
   }
+}
+
+/** A query is not refused for transactions that the role may not see. They are just not there. */
+function forSqlite({ restrictions }: Account, q: string): string {
+  const sql = q.replaceAll(/\btransaction\b(?!')/gi, '"transaction"')
+  const hidden = Object.entries(TRANSACTIONS).flatMap(([type, [name]]) =>
+    restrictions[type] === "none" ? `'${name}'` : [],
+  )
+  const visible = `(select * from "transaction" where type not in (${hidden}))`
+  return hidden.length ? sql.replaceAll(/\b(from|join)\s+"transaction"/gi, `$1 ${visible}`) : sql
 }
 
 function check({ db, restrictions }: Account, sql: string, parameters: number): void {

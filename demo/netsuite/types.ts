@@ -10,6 +10,9 @@ export const TRANSACTIONS = {
   customerDeposit: ["CustDep", "CD"],
   depositApplication: ["DepAppl", "DA"],
   customerRefund: ["CustRfnd", "RF"],
+  customerPayment: ["CustPymt", "PYMT"],
+  returnAuthorization: ["RtnAuth", "RMA"],
+  itemReceipt: ["ItemRcpt", "IR"],
 } as const
 export type TransactionType = keyof typeof TRANSACTIONS
 export type RecordType = TransactionType | "customer"
@@ -19,8 +22,11 @@ export type Fields = Record<string, unknown>
 /** Here and below, money is in hundredths of the currency's unit. */
 export interface Line {
   line: number
+  /** Its line on the transaction that this one was made from. */
   orderLine?: number
   item: string
+  itemName?: string
+  displayName?: string
   itemType: string
   /** A discount has none. */
   quantity?: number
@@ -30,6 +36,8 @@ export interface Line {
   location?: string
   taxDetailsReference?: string
   isClosed?: boolean
+  /** On an item receipt: the goods are written off, not restocked. */
+  isWrittenOff?: boolean
   picked: number
   fulfilled: number
   billed: number
@@ -38,6 +46,9 @@ export interface Line {
 export interface TaxDetail {
   reference: string
   code: string
+  type: string
+  basis: number
+  rate: number
   amount: number
 }
 
@@ -52,6 +63,7 @@ export interface Transaction {
   location?: string
   createdFrom?: string
   status: string
+  voided?: boolean
   lines: Line[]
   taxDetails: TaxDetail[]
   total: number

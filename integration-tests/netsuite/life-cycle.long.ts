@@ -2,6 +2,7 @@ import type { Simulator } from "../../demo/netsuite"
 import type { Fault } from "../../demo/netsuite/faults"
 import { erpCases, REGIONS } from "../erp"
 import { ACCOUNTS, backOffice, openAccount } from "./site"
+import { netsuiteStaff } from "./staff"
 
 const FAULTS: Fault[] = ["unauthorized", "outage", "server_error", "throttled", "record_changed"]
 const FAULTY_SHARE = 0.004
@@ -32,6 +33,7 @@ describe("a store connected to two simulated NetSuite accounts", () => {
   erpCases({
     connector: "netsuite",
     ...account(0),
+    staff: netsuiteStaff(() => simulators[0]),
     twin: account(1),
     // NetSuite has no currency with three digits.
     regions: REGIONS.filter(({ currency }) => currency !== "kwd"),
