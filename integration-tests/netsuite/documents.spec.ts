@@ -275,7 +275,7 @@ describe.each(ACCOUNTS)("documents in a simulated NetSuite $name", ({ options })
     expect([invoice.total, invoice.tax_total]).toEqual([document.total, document.tax_total])
     await expect(
       edit(bench, order, bench.samples.withLines(document.lines.slice(1))),
-    ).rejects.toThrow("linked order")
+    ).rejects.toThrow("picked, shipped or invoiced")
   })
 
   it("lists no parcel before it has left, and a label that comes an hour late", async () => {

@@ -4,6 +4,7 @@ import type { ConnectorContext, Pages } from "../contract"
 import type { HttpRequest, HttpResponse } from "../http"
 import { restRoot, type NetSuiteConfig } from "./config"
 import { refusesField, replyError, unlessMissing } from "./failures"
+import type { Condition } from "./queries"
 import { accessToken } from "./token"
 
 export type Values = Record<string, unknown>
@@ -14,6 +15,9 @@ export type Row<Column extends string = never> = Ref & Partial<Record<Column, st
 
 /** Saving runs the account's scripts and workflows, which can take minutes. */
 const WRITE_TIMEOUT_SECONDS = 120
+
+/** The most rows on a page, and the most values in a list. */
+const MOST = 1000
 
 /**
  * An account lacks each of these fields unless it has the feature behind it, and then behaves as
@@ -87,7 +91,7 @@ export class NetSuiteApi {
   async query<Column extends string>(
     q: string,
     params: string[] = [],
-    limit = 1000,
+    limit = MOST,
   ): Promise<Row<Column>[]> {
     return (await this.page<Column>(q, params, limit)).rows
   }
@@ -98,11 +102,28 @@ export class NetSuiteApi {
       const page: { rows: Row<Column>[]; hasMore: boolean } = await this.page(
         `${q} AND ${id} > ? ORDER BY ${id}`,
         [...params, after],
-        1000,
+        MOST,
       )
       yield page.rows
       after = page.hasMore ? page.rows.at(-1)?.id : undefined
     }
+  }
+
+  /** All rows of an ordered query about these ids or other values, however many there are of either. */
+  async forIds<Column extends string = never>(
+    ids: string[],
+    query: (some: string[]) => Condition,
+  ): Promise<Row<Column>[]> {
+    const rows: Row<Column>[] = []
+    for (let first = 0; first < ids.length; first += MOST) {
+      const [q, params] = query(ids.slice(first, first + MOST))
+      for (let offset = 0, hasMore = true; hasMore; offset += MOST) {
+        const page = await this.page<Column>(q, params, MOST, offset)
+        rows.push(...page.rows)
+        hasMore = page.hasMore
+      }
+    }
+    return rows
   }
 
   link(page: string, id: string): string | undefined {
@@ -153,8 +174,9 @@ export class NetSuiteApi {
     q: string,
     params: string[],
     limit: number,
+    offset = 0,
   ): Promise<{ rows: Row<Column>[]; hasMore: boolean }> {
-    const { json } = await this.send(`query/v1/suiteql?limit=${limit}`, {
+    const { json } = await this.send(`query/v1/suiteql?limit=${limit}&offset=${offset}`, {
       headers: { prefer: "transient" },
       body: { q, ...(params.length && { params }) },
     })

@@ -1,6 +1,8 @@
 import type { OrderBooks } from "../contract"
-import type { NetSuiteApi } from "./api"
+import type { NetSuiteApi, Ref, Sublist, Values } from "./api"
 import { cents } from "./currency"
+import { ifAllowed } from "./failures"
+import { isVoid, readLinks, size } from "./graph"
 import { marks, statusLetter } from "./queries"
 
 /** What a transaction has yet to be paid, applied or refunded, in hundredths. */
@@ -16,23 +18,32 @@ export interface Balances {
   invoices: Balance[]
   credits: Balance[]
   deposits: Balance[]
+  /** Customer payments, which staff make, with what each gives the order's invoices. */
+  payments: (Balance & { paid: Map<string, number> })[]
   /** What the deposits have paid: invoices, and refunds too. Oldest first. */
   applications: { id: string; deposit: string; amount: number }[]
 }
 
-const MAIN_LINES = `SELECT t.id, t.type, t.status, t.foreigntotal, t.foreignamountunpaid, tl.foreignpaymentamountunused, tl.createdfrom
+export interface Applying {
+  apply?: Sublist<{ doc: Ref; apply?: boolean; amount?: number }>
+}
+
+/** Rows are keyed by `doc` and then `line`, which is 0 for a whole invoice or credit memo. */
+export function applyRow(id: string, hundredths: number): Values {
+  return { doc: { id }, line: 0, apply: true, amount: hundredths / 100 }
+}
+
+const MAIN_LINES = `SELECT t.id, t.type, t.status, t.voided, t.foreigntotal, t.foreignamountunpaid, tl.foreignpaymentamountunused, tl.createdfrom
   FROM transaction t JOIN transactionline tl ON tl.transaction = t.id AND tl.mainline = 'T'`
 
 type Column =
   | "type"
   | "status"
+  | "voided"
   | "foreigntotal"
   | "foreignamountunpaid"
   | "foreignpaymentamountunused"
   | "createdfrom"
-
-/** Signs follow the general ledger, and differ from type to type. */
-const size = (amount: string | undefined): number => Math.abs(cents(amount))
 
 /** Of what the ledger knows, and of what people made from the order in NetSuite. */
 export async function readBalances(api: NetSuiteApi, books: OrderBooks): Promise<Balances> {
@@ -44,7 +55,7 @@ export async function readBalances(api: NetSuiteApi, books: OrderBooks): Promise
   )
   const ofType = (type: string, open: (row: (typeof rows)[number]) => number): Balance[] =>
     rows
-      .filter((row) => row.type === type)
+      .filter((row) => row.type === type && !isVoid(row))
       .map((row) => ({ id: row.id, open: open(row), of_order: row.createdfrom === order.id }))
       .sort((a, b) => Number(a.id) - Number(b.id))
 
@@ -52,30 +63,66 @@ export async function readBalances(api: NetSuiteApi, books: OrderBooks): Promise
   const applications = await readApplications(api, deposits)
   for (const { deposit, amount } of applications)
     deposits.find(({ id }) => id === deposit)!.open -= amount
+  const billed = ofType("CustInvc", ({ foreignamountunpaid }) => size(foreignamountunpaid))
+  const unused = ofType("CustPymt", (row) => size(row.foreignpaymentamountunused))
   return {
     order_is_open: rows.some((row) => row.id === order.id && !"CGH".includes(statusLetter(row))),
-    invoices: ofType("CustInvc", ({ foreignamountunpaid }) => size(foreignamountunpaid)),
+    invoices: billed,
     credits: ofType("CustCred", ({ foreignpaymentamountunused }) =>
       size(foreignpaymentamountunused),
     ),
     deposits,
+    payments: await withPaid(api, unused, billed, books),
     applications,
   }
 }
 
+/** A payment may cover other orders too, so no more of it is open than this order's share has left. */
+async function withPaid(
+  api: NetSuiteApi,
+  payments: Balance[],
+  invoices: Balance[],
+  books: OrderBooks,
+): Promise<Balances["payments"]> {
+  const links = await readLinks(
+    api,
+    payments.map(({ id }) => id),
+  )
+  return payments.map((payment) => {
+    const share = books.payments.find(({ id }) => id === payment.id)?.total
+    let left = share ? cents(share) : Infinity
+    const paid = new Map<string, number>()
+    for (const { previousdoc = "", nextdoc, foreignamount } of links) {
+      if (nextdoc !== payment.id) continue
+      const isInvoice = invoices.some(({ id }) => id === previousdoc)
+      if (isInvoice) paid.set(previousdoc, (paid.get(previousdoc) ?? 0) + size(foreignamount))
+      if (isInvoice || books.refunds.some(({ id }) => id === previousdoc))
+        left -= size(foreignamount)
+    }
+    return { ...payment, open: Math.max(0, Math.min(payment.open, left)), paid }
+  })
+}
+
+/** Not every account gives an application a `createdfrom`, and not every role can read the links. */
 async function readApplications(
   api: NetSuiteApi,
   deposits: Balance[],
 ): Promise<Balances["applications"]> {
   if (!deposits.length) return []
-  const rows = await api.query<Column>(
-    `SELECT DISTINCT t.id, t.foreigntotal, tl.createdfrom FROM transaction t JOIN transactionline tl ON tl.transaction = t.id
-     WHERE t.type = 'DepAppl' AND tl.createdfrom IN (${marks(deposits)}) ORDER BY t.id`,
-    deposits.map(({ id }) => id),
-  )
-  return rows.map(({ id, createdfrom, foreigntotal }) => ({
-    id,
-    deposit: createdfrom!,
-    amount: size(foreigntotal),
-  }))
+  const ids = deposits.map(({ id }) => id)
+  const select = (deposit: string, join: string): string =>
+    `SELECT DISTINCT t.id, t.foreigntotal, ${deposit} AS createdfrom FROM transaction t JOIN ${join}
+     WHERE t.type = 'DepAppl' AND ${deposit} IN (${marks(ids)})`
+  const byLine = select("tl.createdfrom", "transactionline tl ON tl.transaction = t.id")
+  const byLink = select("k.previousdoc", "nexttransactionlinelink k ON k.nextdoc = t.id")
+  const rows =
+    (await ifAllowed(api.query<Column>(`${byLine} UNION ${byLink}`, [...ids, ...ids]))) ??
+    (await api.query<Column>(byLine, ids))
+  return rows
+    .map(({ id, createdfrom, foreigntotal }) => ({
+      id,
+      deposit: createdfrom!,
+      amount: size(foreigntotal),
+    }))
+    .sort((a, b) => Number(a.id) - Number(b.id))
 }

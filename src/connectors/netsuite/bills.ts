@@ -3,9 +3,12 @@ import type { Bookkeeper, OrderBooks } from "../contract"
 import type { BillDocument, Line } from "../documents"
 import { refusal } from "../refusal"
 import { copyAddress } from "./addresses"
-import { ref, type NetSuiteApi, type Values } from "./api"
+import { ref, type NetSuiteApi, type Ref, type Values } from "./api"
+import { cutToShipped } from "./closed-lines"
 import { cents, currencyFor, type Currency } from "./currency"
+import { evenIfInactive } from "./customer-changes"
 import { type Invoice, removeExcess } from "./invoice-excess"
+import { itemSuccessors } from "./items"
 import { createOnce } from "./once"
 import { discounted, itemOf, priced, withTax, type Entry } from "./pricing"
 import {
@@ -52,6 +55,9 @@ export function bills(api: NetSuiteApi, type: BillType): Bookkeeper<BillDocument
   }
 }
 
+const shippedUnbilled = ({ quantityFulfilled = 0, quantityBilled = 0 }: HeldLine): number =>
+  quantityFulfilled - quantityBilled
+
 async function create(
   api: NetSuiteApi,
   type: BillType,
@@ -64,7 +70,23 @@ async function create(
     document.lines.flatMap(({ net_total, tax_total }) => [net_total, tax_total]),
   )
   const order = await readOrder(api, books.order.id)
-  const pairs = await pairLines(api, order, books.order, document.lines)
+  const pairs = await pairLines(
+    api,
+    order,
+    books.order,
+    document.lines,
+    (held, quantity) => type === "creditMemo" || shippedUnbilled(held) >= quantity,
+  )
+  const closed = [...pairs.values()].filter((held) => held.isClosed && shippedUnbilled(held) > 0)
+  if (type === "invoice" && closed.length) {
+    await cutToShipped(api, order, closed, currency)
+    Object.assign(order, await readOrder(api, order.id))
+    for (const [id, { line }] of pairs)
+      pairs.set(
+        id,
+        order.item.items.find((held) => held.line === line)!,
+      )
+  }
   const common = {
     ...header(api, document),
     otherRefNum: document.order_reference,
@@ -88,7 +110,7 @@ async function create(
   const entries = document.lines.map((line) =>
     looseEntry(api, line, document.restock?.[line.id ?? ""], pairs),
   )
-  return api.create(type, {
+  const body = {
     entity: ref(order.entity.id),
     subsidiary: subsidiaryOf(api, order),
     currency: currency.ref,
@@ -99,7 +121,8 @@ async function create(
     ...(type === "creditMemo" && { autoApply: false }),
     ...(await withTax(api, await Promise.all(entries), document.tax_total)).body,
     ...common,
-  })
+  }
+  return evenIfInactive(api, order.entity.id, () => api.create(type, body))
 }
 
 /** Goods on a line that is not the order's move stock, so only those that are fit to sell are named. */
@@ -112,11 +135,18 @@ async function looseEntry(
   const item =
     line.kind === "item" && !restock
       ? chosen(api.config, "adjustment_item")
-      : (ref(pairs?.get(line.id ?? "")?.item.id) ?? (await itemOf(api, line)))
+      : await currentItem(api, line, pairs?.get(line.id ?? ""))
   const quantity = restock || line.quantity
   const description =
     quantity < line.quantity ? `${line.title}, and ${line.quantity - quantity} damaged` : line.title
   return { values: { item, description, ...priced(quantity, cents(line.net_total)) }, taxed: line }
+}
+
+/** The item that was sold, unless staff have replaced it since. */
+async function currentItem(api: NetSuiteApi, line: Line, held?: HeldLine): Promise<Ref> {
+  if (!held) return itemOf(api, line)
+  const { id } = held.item
+  return { id: (await itemSuccessors(api, [id])).get(id)?.id ?? id }
 }
 
 /** The transform offers all that can be billed, so what is not on this invoice is set to nothing. */
@@ -175,11 +205,10 @@ function unbillable(order: SalesOrder, held: HeldLine | undefined, line: Line): 
   const { quantity = 0, quantityBilled = 0, quantityFulfilled = 0 } = held
   if (line.quantity > quantity - quantityBilled || line.quantity <= quantityFulfilled) {
     const cause = "NetSuite has already invoiced these lines"
-    return new JobError("validation", `${order.tranId}: ${cause}`, {
+    // The flows looked a moment ago, so staff have only just made it. The next attempt will find it.
+    return new JobError("unknown", `${order.tranId}: ${cause}`, {
       cause,
-      remedy:
-        "Link this to that invoice. If NetSuite bills orders itself, leave billing to it in the connection's settings.",
-      details: { fix: { type: "link", backfill: false } },
+      remedy: "If it does not clear by itself, link this to that invoice.",
     })
   }
   return refusal(

@@ -2,13 +2,15 @@ import type { Bookkeeper, OrderBooks } from "../contract"
 import type { CashDocument } from "../documents"
 import { refusal } from "../refusal"
 import { ref, type NetSuiteApi, type Values } from "./api"
-import { readBalances, type Balance, type Balances } from "./balances"
+import { applyRow, type Applying, readBalances, type Balance, type Balances } from "./balances"
 import { cents, currencyFor } from "./currency"
+import { evenIfInactive } from "./customer-changes"
+import { applyPayment } from "./customer-payments"
 import { failedFor } from "./failures"
 import { createOnce, withFresh } from "./once"
+import { typed } from "./queries"
 import { readOrder, subsidiaryOf, type SalesOrder } from "./sales-order"
-import { applyRow, type Applying } from "./settle"
-import { customFields, findRecords, header, readRecord } from "./transactions"
+import { customFields, findCustomerPayments, findRecords, header, readRecord } from "./transactions"
 
 export function cash(
   api: NetSuiteApi,
@@ -29,14 +31,26 @@ export function cash(
       memo: `Order ${document.order_reference}`,
       ...customFields(document),
     }
-    return type === "customerDeposit"
-      ? deposit(api, order, document, body)
-      : refund(api, books, document, body)
+    return evenIfInactive(api, order.entity.id, () =>
+      type === "customerDeposit"
+        ? deposit(api, order, document, body)
+        : refund(api, books, document, body),
+    )
   }
 
   return {
-    find: (query) => findRecords(api, type, query),
+    find: async (query) => [
+      ...(await findRecords(api, type, query)),
+      ...(type === "customerDeposit"
+        ? await findCustomerPayments(api, typed(query, "tranid"))
+        : []),
+    ],
     async save({ document, remote, books }) {
+      if (remote && type === "customerDeposit") {
+        const [payment] = await findCustomerPayments(api, ["id = ?", [remote.id]])
+        // It may cover other orders too, and the record has this one's share.
+        if (payment) return { ...payment, ...remote }
+      }
       const find = (): Promise<{ id: string } | undefined> =>
         api.readByExternalId(type, document.external_id)
       return readRecord(
@@ -64,7 +78,7 @@ async function deposit(
     )
 }
 
-/** A refund has no amount of its own: it pays out credit memos, and then deposits. */
+/** A refund has no amount of its own: it pays out credit memos, and then what was paid. */
 function refund(
   api: NetSuiteApi,
   books: OrderBooks,
@@ -82,7 +96,7 @@ function refund(
           left -= amount
           return amount ? [applyRow(id, amount)] : []
         })
-      const credits = draw(balances.credits)
+      const credits = draw([...balances.credits, ...balances.payments])
       const deposits = draw(balances.deposits).map((row) => ({ ...row, line: undefined }))
       return api.create("customerRefund", {
         toBePrinted: false,
@@ -96,15 +110,15 @@ function refund(
 
 /**
  * Money can go back before its credit memo exists, as for a return that is still on its way. The
- * deposit is then taken off the invoice that it paid, which stays open until the memo settles it.
+ * deposit or payment is then taken off the invoice that it paid, which stays open until the memo settles it.
  */
 async function makeRoom(
   api: NetSuiteApi,
   balances: Balances,
   document: CashDocument,
 ): Promise<Balances> {
-  const { invoices, credits, deposits, applications } = balances
-  let short = [...credits, ...deposits].reduce(
+  const { invoices, credits, deposits, payments, applications } = balances
+  let short = [...credits, ...deposits, ...payments].reduce(
     (left, { open }) => left - open,
     cents(document.amount),
   )
@@ -119,6 +133,16 @@ async function makeRoom(
     deposits.find((one) => one.id === deposit)!.open += amount
     short -= amount
   }
+  const lowered: [payment: string, invoice: string, amount: number][] = []
+  for (const payment of payments.toReversed()) {
+    for (const [invoice, given] of payment.paid) {
+      const freed = Math.min(short, given)
+      if (freed <= 0) continue
+      lowered.push([payment.id, invoice, given - freed])
+      payment.open += freed
+      short -= freed
+    }
+  }
   if (short > 0) {
     const remedy = "Enter the credit memo and the refund in NetSuite, and link this to that refund."
     throw refusal(
@@ -127,6 +151,7 @@ async function makeRoom(
       remedy,
     )
   }
+  for (const change of lowered) await applyPayment(api, ...change)
   for (const id of undone) await api.remove("depositApplication", id)
   return balances
 }

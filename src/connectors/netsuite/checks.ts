@@ -3,8 +3,9 @@ import type { NetSuiteApi } from "./api"
 import { readBalances } from "./balances"
 import type { NetSuiteConfig } from "./config"
 import { currencies } from "./currency"
-import { failedFor } from "./failures"
+import { failedFor, ifAllowed } from "./failures"
 import { listFulfillments } from "./fulfillments"
+import { readLines } from "./sold-lines"
 import { BANKS, readList, SETTINGS, SHIPPING_METHODS, TAX_CODES, type List } from "./lookups"
 import { neededSettings, titleOf } from "./settings"
 import { stock } from "./stock"
@@ -43,13 +44,6 @@ type Check = () => Promise<string | string[] | false>
 
 const permission = (name: string): string => `the permission "${name}"`
 const setting = (name: keyof NetSuiteConfig): string => `the setting "${titleOf(name)}"`
-
-/** What was asked for, or `undefined` if the role or the account's features do not allow it. */
-export function ifAllowed<Answer>(asking: Promise<Answer>): Promise<Answer | undefined> {
-  return asking.catch((error) =>
-    failedFor(error, "permission", "missing", "refused") ? undefined : Promise.reject(error),
-  )
-}
 
 /** Always in the same order. Without SuiteQL, most cannot be made. */
 export function checksOf(api: NetSuiteApi, canQuery: boolean): Check[] {
@@ -168,6 +162,7 @@ function queryChecks(api: NetSuiteApi): Check[] {
     "stock levels": () => stock(api).read({ location_id: "0", product_ids: ["0"] }),
     "stock changes": () => first(stock(api).changed({ since: new Date() })),
     fulfillments: () => first(listFulfillments(api, { order })),
+    "the lines of transactions": () => readLines(api, [order.id]),
     "open amounts": () => readBalances(api, { order, ...none }),
   }
   return Object.entries(queries).map(([what, ask]) => async () => {

@@ -14,6 +14,21 @@ export interface Currency {
 export const cents = (amount: string | number | undefined): number =>
   Math.round(Number(amount ?? 0) * 100)
 
+export const decimal = (hundredths: number, { digits }: Currency): string =>
+  (hundredths / 100).toFixed(digits)
+
+/** `part / whole` of an amount in hundredths, rounded to the currency's digits. */
+export function shareOf(
+  amount: number,
+  part: number,
+  whole: number,
+  { digits }: Pick<Currency, "digits">,
+): number {
+  const step = 10 ** (2 - digits)
+  if (!whole) return 0
+  return part === whole ? amount : Math.round((amount * part) / whole / step) * step || 0
+}
+
 export function currencies(api: NetSuiteApi): Promise<Currency[]> {
   return api.context.cached("currencies", async () => {
     try {
@@ -60,7 +75,11 @@ export async function currencyFor(
 }
 
 /** A record in the base currency may not name it. */
-export async function codeOf(api: NetSuiteApi, { id }: Ref = { id: "1" }): Promise<string> {
+export async function currencyOf(api: NetSuiteApi, { id }: Ref = { id: "1" }): Promise<Currency> {
   const currency = (await currencies(api)).find(({ ref }) => (ref?.id ?? "1") === id)
-  return currency?.code.toLowerCase() ?? `currency ${id}`
+  return currency ?? { code: `currency ${id}`, digits: 2 }
+}
+
+export async function codeOf(api: NetSuiteApi, currency?: Ref): Promise<string> {
+  return (await currencyOf(api, currency)).code.toLowerCase()
 }

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util"
-import type { Remote, RemoteRecord } from "../contract"
+import type { Remote } from "../contract"
 import type { CustomerDocument } from "../documents"
 import { joined } from "../text"
 import { addressValues, phoneOf } from "./addresses"
 import { ref, type NetSuiteApi, type Ref, type Sublist, type Values } from "./api"
 import { currencyNamed, type Currency } from "./currency"
+import { customerRecord, readActiveCustomer, successorOf } from "./customer-changes"
 import { failedFor } from "./failures"
 import { createOnce, withFresh } from "./once"
 import { typed } from "./queries"
@@ -15,6 +16,7 @@ interface Customer {
   id: string
   entityId: string
   externalId?: string
+  isInactive?: boolean
   subsidiary?: Ref
   currency?: Ref
   currencyList?: Sublist<{ currency: Ref }>
@@ -28,23 +30,21 @@ const ROLES = [
 ] as const
 
 export function customers(api: NetSuiteApi): Remote["customers"] {
-  const toRecord = (id: string, number?: string): RemoteRecord => ({
-    id,
-    number,
-    url: api.link("common/entity/custjob", id),
-  })
-
   return {
     async find(query) {
       const [condition, params] =
         "email" in query
           ? ["UPPER(email) = UPPER(?)", [query.email.trim()]]
           : typed(query, "entityid", "email")
-      const sql = `SELECT id, entityid FROM customer WHERE isinactive = 'F' AND ${condition} ORDER BY id`
+      // Of several with one email, the one that staff really use has the most transactions.
+      const sql = `SELECT id, entityid, (SELECT COUNT(*) FROM transaction t WHERE t.entity = c.id) AS uses
+        FROM customer c WHERE isinactive = 'F' AND ${condition} ORDER BY uses DESC, id`
       return (await api.query<"entityid">(sql, params, 20)).map(({ id, entityid }) =>
-        toRecord(id, entityid),
+        customerRecord(api, id, entityid),
       )
     },
+
+    successorOf: (query) => successorOf(api, query),
 
     async save({ document, remote, previous }) {
       // A new customer's record holds the document already; one found by its external id may not.
@@ -52,18 +52,28 @@ export function customers(api: NetSuiteApi): Remote["customers"] {
       const id =
         remote?.id ??
         (await createOnce(
-          () => api.readByExternalId("customer", document.external_id),
+          () => findOurs(api, document),
           () => create(api, document).then((created) => ((before = document), created)),
         ))
       return withFresh(
-        () => api.read<Customer>("customer", id),
+        () => readActiveCustomer<Customer>(api, id),
         async (held) => {
           await api.update("customer", id, changes(held, document, before))
-          return toRecord(id, held.entityId)
+          return customerRecord(api, id, held.entityId)
         },
       )
     },
   }
+}
+
+/** One who was made inactive and buys again is made active, since a second record would split their history. */
+async function findOurs(
+  api: NetSuiteApi,
+  { external_id }: CustomerDocument,
+): Promise<Customer | undefined> {
+  const held = await api.readByExternalId<Customer>("customer", external_id)
+  if (held?.isInactive) await api.update("customer", held.id, { isInactive: false })
+  return held
 }
 
 async function create(api: NetSuiteApi, document: CustomerDocument): Promise<string> {
@@ -151,16 +161,15 @@ function newAddresses(
   return items.length ? { addressBook: { items } } : {}
 }
 
-/** A transaction's currency and subsidiary must be among its customer's. */
+/** A transaction's customer must be active, and have its currency and subsidiary. */
 export async function admitCustomer(
   api: NetSuiteApi,
   id: string,
   { ref: currency }: Currency,
 ): Promise<void> {
   const { subsidiary } = api.config
-  if (!currency && !subsidiary) return
   const primary = await withFresh(
-    () => api.read<Customer>("customer", id),
+    () => readActiveCustomer<Customer>(api, id),
     async (held) => {
       const allowed = [held, ...(held.currencyList?.items ?? [])].map((entry) => entry.currency?.id)
       if (currency && !allowed.includes(currency.id))

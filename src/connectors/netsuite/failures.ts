@@ -100,6 +100,13 @@ export function failedFor(error: unknown, ...reasons: Reason[]): error is JobErr
   return JobError.is(error) && reasons.includes(error.details?.reason as Reason)
 }
 
+/** What was asked for, or `undefined` if the role or the account's features do not allow it. */
+export function ifAllowed<Answer>(asking: Promise<Answer>): Promise<Answer | undefined> {
+  return asking.catch((error) =>
+    failedFor(error, "permission", "missing", "refused") ? undefined : Promise.reject(error),
+  )
+}
+
 export function unlessMissing<Held>(reading: Promise<Held>): Promise<Held | undefined> {
   return reading.catch((error) => (failedFor(error, "missing") ? undefined : Promise.reject(error)))
 }

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache"
 import type { Changes, Pages, RemoteShipment } from "../contract"
+import { joined } from "../text"
 import type { NetSuiteApi, Ref, Row, Sublist } from "./api"
 import { unlessMissing } from "./failures"
 import { changedSince, inUtc, madeFrom, statusLetter } from "./queries"
@@ -28,7 +29,9 @@ export interface Fulfillment extends Partial<
   shippedDate?: string
   item?: Sublist<{
     orderLine: number
-    item: Ref
+    item: Ref & { refName?: string }
+    itemName?: string
+    displayName?: string
     quantity?: number
     itemReceive?: boolean
     location?: Ref
@@ -109,9 +112,10 @@ async function readShipment(api: NetSuiteApi, id: string): Promise<RemoteShipmen
     location_id: lines[0]?.location?.id ?? null,
     shipped_at: shippedAt(held),
     external_id: held.externalId ?? markIn(held.memo),
-    lines: lines.map(({ orderLine, item, quantity }) => ({
+    lines: lines.map(({ orderLine, item, itemName = item.refName, displayName, quantity }) => ({
       line_id: String(orderLine),
       product_id: item.id,
+      product_label: joined(" ", itemName ?? null, displayName ?? null) || undefined,
       quantity: quantity!,
     })),
     tracking: trackingOf(held).map((number) => ({ number })),

@@ -6,6 +6,7 @@ import { netsuiteConfig } from "./config"
 import { created } from "./created"
 import { customers } from "./customers"
 import { listFulfillments } from "./fulfillments"
+import { holdings } from "./holdings"
 import { listing } from "./listing"
 import { choices, lookups } from "./lookups"
 import { orders } from "./orders"
@@ -40,6 +41,7 @@ export const netsuiteConnector: Connector<typeof netsuiteConfig> = {
       invoices: bills(api, "invoice"),
       credits: bills(api, "creditMemo"),
       settle: (books) => settle(api, books),
+      holdings: holdings(api),
       list: listing(api),
       created: created(api),
       shipments: {

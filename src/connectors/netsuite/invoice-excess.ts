@@ -1,10 +1,9 @@
 import type { OrderBooks } from "../contract"
 import type { BillDocument } from "../documents"
 import type { NetSuiteApi } from "./api"
-import { readBalances } from "./balances"
+import { type Applying, readBalances } from "./balances"
 import { discounted } from "./pricing"
 import { discountUnder, type HeldLine, pairLines, readOrder, taxLineOf } from "./sales-order"
-import type { Applying } from "./settle"
 import type { Transaction } from "./transactions"
 
 export interface Invoice extends Transaction {
@@ -26,7 +25,9 @@ export async function removeExcess(
   if (sold.length <= document.lines.length) return false
 
   const order = await readOrder(api, books.order.id)
-  const pairs = await pairLines(api, order, books.order, document.lines)
+  const pairs = await pairLines(api, order, books.order, document.lines, (held) =>
+    items.some(({ orderLine }) => orderLine === held.line),
+  )
   const billed = document.lines.flatMap(({ id }) => pairs.get(id ?? "") ?? [])
   const wanted = [
     ...billed,

@@ -2,6 +2,7 @@ import type { Lookup, Remote, RemoteChoice } from "../contract"
 import type { StoreValue, TaxValue } from "../documents"
 import type { NetSuiteApi, Row } from "./api"
 import { currencies } from "./currency"
+import { itemSuccessors, PRODUCT_TYPES } from "./items"
 import { marks } from "./queries"
 import { statusLookup } from "./statuses"
 
@@ -21,8 +22,7 @@ const CHARGES: List = {
 const PRODUCTS: List = {
   table: "item",
   name: "itemid",
-  condition:
-    "itemtype IN ('InvtPart', 'Assembly', 'Kit', 'NonInvtPart', 'Service', 'OthCharge', 'DwnLdItem')",
+  condition: `itemtype IN ('${PRODUCT_TYPES.join("', '")}')`,
 }
 export const BANKS: List = { table: "account", name: "fullname", condition: "accttype = 'Bank'" }
 export const SHIPPING_METHODS: List = { table: "shipitem", name: "itemid" }
@@ -83,6 +83,8 @@ export function lookups(api: NetSuiteApi, forPeople: NetSuiteApi): Remote["looku
   return {
     sku: {
       search: search(forPeople, PRODUCTS),
+      successors: async (ids) =>
+        new Map([...(await itemSuccessors(api, ids))].map(([old, { id }]) => [old, id])),
       async match(values) {
         const skus = values.map(({ key }) => key)
         const found = Map.groupBy(

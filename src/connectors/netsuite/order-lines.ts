@@ -1,11 +1,13 @@
-import type { RemoteRecord } from "../contract"
+import type { OrderWrite } from "../contract"
 import type { OrderDocument, OrderLine } from "../documents"
 import { refusal } from "../refusal"
 import type { NetSuiteApi, Values } from "./api"
 import { cents, currencyFor, type Currency } from "./currency"
+import { itemSuccessors } from "./items"
 import { discounted, itemOf, priced, withTax, type Entry } from "./pricing"
 import {
   discountUnder,
+  keysOf,
   pairLines,
   taken,
   taxLineOf,
@@ -30,29 +32,41 @@ export async function newLines(
   return (await withTax(api, entries.flat(), document.tax_total)).body
 }
 
-/** Edits the lines that NetSuite has by their keys, so that a repeat doubles none. */
+/** Edits the lines that NetSuite has by their keys, so that a repeat doubles none. Gives the keys of those that stay. */
 export async function updateLines(
   api: NetSuiteApi,
   order: SalesOrder,
-  remote: RemoteRecord | null,
-  document: OrderDocument,
-): Promise<void> {
+  { document, remote, previous, staff_edits }: OrderWrite,
+): Promise<Record<string, string>> {
   const currency = await orderCurrency(api, document)
-  const pairs = await pairLines(api, order, remote, document.lines)
+  const isRestoring = staff_edits === "restore"
+  // An adopted order has no keys on record, but it had the previous document's lines.
+  const known = remote?.lines ?? keysOf(await pairLines(api, order, null, previous?.lines ?? []))
+  const lines = isRestoring ? await withoutSubstitutes(api, order, known, document) : known
+  const pairs = await pairLines(api, order, { lines }, document.lines)
   const paired = new Set(pairs.values())
-  const ours = new Set(Object.values(remote?.lines ?? {}))
+  const taxLine = taxLineOf(api, order)
+  const stays = new Set([
+    taxLine,
+    ...paired,
+    ...[...paired].map((held) => discountUnder(order, held)),
+  ])
+  const ours = new Set(Object.values(known))
   const removed = order.item.items.filter(
-    (held) => ours.has(String(held.line)) && !paired.has(held),
+    (held) =>
+      !stays.has(held) &&
+      (isRestoring ? held.quantity || held.amount : ours.has(String(held.line))),
   )
   for (const held of removed) assertCanBe(order, held, 0)
 
   const wanted = await Promise.all(
     document.lines.map((line) => {
       const held = pairs.get(line.id)
-      return held ? editedEntries(order, held, line, currency) : newEntries(api, line, currency)
+      return held
+        ? editedEntries(order, held, line, currency, isRestoring)
+        : newEntries(api, line, currency)
     }),
   )
-  const taxLine = taxLineOf(api, order)
   const byKey = new Map(wanted.flat().map((entry) => [entry.values.line, entry]))
   const gone = new Set([taxLine, ...removed, ...removed.map((held) => discountUnder(order, held))])
   // What a person added in NetSuite is named too, so that it stays.
@@ -66,9 +80,37 @@ export async function updateLines(
     api,
     entries,
     document.tax_total,
-    taxLine && { line: taxLine.line },
+    taxLine && { line: taxLine.line, ...(isRestoring && taxLine.isClosed && { isClosed: false }) },
   )
-  await api.update("salesOrder", order.id, body, removed.length ? ["item", ...replace] : replace)
+  // People charge shipping in the header, and it is about to be a line.
+  const hasCharge =
+    order.shippingCost && (isRestoring || !remote?.lines) && !document.custom_fields?.shippingCost
+  await api.update(
+    "salesOrder",
+    order.id,
+    { ...body, ...(hasCharge && { shippingCost: 0 }) },
+    removed.length ? ["item", ...replace] : replace,
+  )
+  return keysOf(pairs)
+}
+
+/** The known keys, less those of lines that staff have given another item. */
+async function withoutSubstitutes(
+  api: NetSuiteApi,
+  { item: { items } }: SalesOrder,
+  known: Record<string, string>,
+  { lines }: OrderDocument,
+): Promise<Record<string, string>> {
+  const successors = await itemSuccessors(
+    api,
+    items.map(({ item }) => item.id),
+  )
+  const wanted = await Promise.all(lines.map((line) => itemOf(api, line)))
+  const kept = lines.filter(({ id }, index) => {
+    const held = items.find(({ line }) => String(line) === known[id])?.item.id
+    return held && [held, successors.get(held)?.id].includes(wanted[index].id)
+  })
+  return Object.fromEntries(kept.map(({ id }) => [id, known[id]]))
 }
 
 async function newEntries(api: NetSuiteApi, line: OrderLine, currency: Currency): Promise<Entry[]> {
@@ -91,6 +133,7 @@ function editedEntries(
   held: HeldLine,
   line: OrderLine,
   currency: Currency,
+  isRestoring: boolean,
 ): Entry[] {
   assertCanBe(order, held, line.quantity)
   const under = discountUnder(order, held)
@@ -99,6 +142,8 @@ function editedEntries(
   const values = {
     line: key,
     taxDetailsReference,
+    // Once the store too wants only what has shipped, the line is complete and can be billed.
+    ...(held.isClosed && (isRestoring || line.quantity === taken(held)) && { isClosed: false }),
     ...priced(line.quantity, cents(line.net_total) + discount),
   }
   return [

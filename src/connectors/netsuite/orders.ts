@@ -10,7 +10,15 @@ import { cents } from "./currency"
 import { admitCustomer } from "./customers"
 import { createOnce, withFresh } from "./once"
 import { newLines, orderCurrency, updateLines } from "./order-lines"
-import { closeOrder, isClosed, pairLines, readOrder, taken, type SalesOrder } from "./sales-order"
+import {
+  closeOrder,
+  isClosed,
+  keysOf,
+  pairLines,
+  readOrder,
+  taken,
+  type SalesOrder,
+} from "./sales-order"
 import { assertSetUp } from "./settings"
 import { customFields, findRecords, header, readBack } from "./transactions"
 
@@ -103,24 +111,27 @@ async function update(
   held: SalesOrder,
   write: OrderWrite,
 ): Promise<RemoteRecord> {
-  const { document, remote, previous } = write
-  const isLinked = remote !== null && !remote.lines
+  const { document, remote, previous, staff_edits } = write
   const isCanceled = document.status === "canceled"
   const agrees = ({ total, tax_total }: RemoteRecord): boolean =>
     cents(total) === cents(document.total) && cents(tax_total) === cents(document.tax_total)
   let order = held
+  // An adopted order has no keys until its lines are first written.
+  let lines = remote ? remote.lines : {}
+  let wroteLines = !remote
 
   if (!(isClosed(order) && isCanceled)) {
-    const isEdited = !isDeepStrictEqual(previous?.lines, document.lines)
+    const isEdited = staff_edits
+      ? staff_edits === "restore"
+      : !isDeepStrictEqual(previous?.lines, document.lines)
     const changes = changedDetails(order, write)
-    const isWritable = !isLinked && !isClosed(order)
-    if (isEdited && !isWritable && !agrees(await readBack(api, order))) {
-      const cause = isLinked
-        ? "the lines of a linked order were edited"
-        : "the order is closed in NetSuite"
-      throw refusal(order.tranId, cause, "Make the same edit in NetSuite, then retry.")
+    const obstacle = isEdited ? whyUnwritable(order, write) : undefined
+    if (obstacle && (staff_edits || !agrees(await readBack(api, order))))
+      throw refusal(order.tranId, obstacle, "Make the same edit in NetSuite, then retry.")
+    if (isEdited && !obstacle) {
+      lines = await updateLines(api, order, write)
+      wroteLines = true
     }
-    if (isEdited && isWritable) await updateLines(api, order, remote, document)
     if (changes.entity)
       await admitCustomer(api, write.customer!.id, await orderCurrency(api, document))
     await api.update("salesOrder", order.id, changes)
@@ -128,21 +139,33 @@ async function update(
   }
 
   const record = await readBack(api, order)
-  // An order whose total is not the store's waits for approval, so that it is not shipped.
-  const isHeld =
-    !isLinked && !agrees(record) && (order.status.id === "A" || order.status.id === "B")
+  // An order that we wrote and whose total is not the store's waits for approval, so that it is not shipped.
+  const isOurDoing = wroteLines || (!!remote?.data?.held && staff_edits !== "keep")
+  const isHeld = isOurDoing && !agrees(record) && "AB".includes(order.status.id)
   if (isCanceled) await closeOrder(api, order, true)
   else if (isHeld || (remote?.data?.held && order.status.id === "A")) {
     await api.update("salesOrder", order.id, { orderStatus: { id: isHeld ? "A" : "B" } })
   }
-  const pairs = isLinked ? null : await pairLines(api, order, remote, document.lines)
+  const { reference, customer_id } = document
   return {
     ...record,
-    ...(pairs && {
-      lines: Object.fromEntries([...pairs].map(([id, { line }]) => [id, String(line)])),
-    }),
-    data: { ...remote?.data, held: isHeld, ...addressDigests(document) },
+    ...(lines && { lines: keysOf(await pairLines(api, order, { lines }, document.lines)) }),
+    data: { ...remote?.data, held: isHeld, reference, customer_id, ...addressDigests(document) },
   }
+}
+
+function whyUnwritable(
+  order: SalesOrder,
+  { remote, previous, staff_edits }: OrderWrite,
+): string | undefined {
+  const isRestoring = staff_edits === "restore"
+  // Closed lines can be opened again, as on an order that is Closed only because it was shipped short.
+  const canReopen = order.status.id === "H" && (isRestoring || order.item.items.some(taken))
+  if (isClosed(order) && !canReopen) return "the order is closed in NetSuite"
+  // With nothing to compare, a difference may be a correction that staff made.
+  if (remote && !remote.lines && !previous && !isRestoring)
+    return "the linked order's lines are not the store's"
+  return undefined
 }
 
 /**
@@ -162,6 +185,8 @@ function changedDetails(
   order: SalesOrder,
   { document, previous, remote, customer }: OrderWrite,
 ): Values {
+  // An order that was adopted and never written stays as staff have it, until the store's is seen to change.
+  if (remote && !remote.data && !remote.lines && !previous) return customFields(document)
   const before = previous ? details(previous) : {}
   const changes = Object.fromEntries(
     Object.entries(details(document)).filter(
@@ -184,8 +209,9 @@ function changedDetails(
       remedy,
     )
   }
+  const buyer = previous ? previous.customer_id : remote?.data?.customer_id
   const isTransferred =
-    customer && customer.id !== order.entity.id && document.customer_id !== previous?.customer_id
+    customer && customer.id !== order.entity.id && document.customer_id !== buyer
   // A new customer would bring their own addresses and card.
   return isTransferred
     ? { entity: ref(customer.id), paymentOption: null, ...details(document) }

@@ -1,7 +1,8 @@
 import type { RemoteRecord } from "../contract"
 import type { Line } from "../documents"
 import { refusal } from "../refusal"
-import type { NetSuiteApi, Ref, Values } from "./api"
+import type { NetSuiteApi, Ref, Sublist, Values } from "./api"
+import { itemSuccessors } from "./items"
 import { marks } from "./queries"
 import type { Transaction } from "./transactions"
 
@@ -29,11 +30,35 @@ export interface SalesOrder extends Transaction {
   isCrossSubTransaction?: boolean
   shippingAddress?: Values
   billingAddress?: Values
+  shippingCost?: number
   item: { items: HeldLine[] }
+  taxDetailsOverride?: boolean
+  taxDetails?: Sublist<
+    Record<"taxDetailsReference" | "taxCode", Ref> &
+      Record<"taxBasis" | "taxRate" | "taxAmount", number> & { taxType: Ref | string }
+  >
 }
 
-export const readOrder = (api: NetSuiteApi, id: string): Promise<SalesOrder> =>
-  api.read("salesOrder", id)
+export async function readOrder(api: NetSuiteApi, id: string): Promise<SalesOrder> {
+  const order = await api.read<SalesOrder>("salesOrder", id)
+  const { items } = order.item
+  if (
+    order.status.id === "A" ||
+    items.some(({ quantityFulfilled }) => quantityFulfilled !== undefined)
+  )
+    return order
+  // Some accounts leave a line's progress out of the record.
+  const rows = await api.forIds<"quantityshiprecv" | "quantitybilled">([id], (ids) => [
+    "SELECT tl.id, tl.quantityshiprecv, tl.quantitybilled FROM transactionline tl WHERE tl.transaction = ? ORDER BY tl.id",
+    ids,
+  ])
+  for (const held of items) {
+    const row = rows.find((one) => one.id === String(held.line))
+    held.quantityFulfilled = Math.abs(Number(row?.quantityshiprecv ?? 0))
+    held.quantityBilled ??= Math.abs(Number(row?.quantitybilled ?? 0))
+  }
+  return order
+}
 
 export const isClosed = ({ status }: SalesOrder): boolean => status.id === "C" || status.id === "H"
 
@@ -85,16 +110,21 @@ export async function fulfillable(
   return ({ item }) => rows.some(({ id }) => id === item.id)
 }
 
+type Pairable = Pick<Line, "id" | "product" | "quantity"> & Partial<Pick<Line, "kind">>
+
 /**
  * NetSuite's lines by the store's line ids. A line has no room for a mark of ours, so one that the
- * ledger does not know, on a linked order or after a lost reply, is recognised by its item.
+ * ledger does not know, which staff added or whose reply was lost, is recognised by its item. Of
+ * several with that item, the first that `suits` the store's quantity is taken.
  */
 export async function pairLines(
-  { config, context }: NetSuiteApi,
+  api: NetSuiteApi,
   order: SalesOrder,
-  record: RemoteRecord | null,
-  lines: (Pick<Line, "id" | "product"> & Partial<Pick<Line, "kind">>)[],
+  record: Pick<RemoteRecord, "lines"> | null,
+  lines: Pairable[],
+  suits = (held: HeldLine, quantity: number): boolean => held.quantity === quantity,
 ): Promise<Map<string, HeldLine>> {
+  const { config, context } = api
   const pairs = new Map<string, HeldLine>()
   const free = new Map(order.item.items.map((held) => [String(held.line), held]))
   const pair = (id: string, held: HeldLine | undefined): void => {
@@ -108,14 +138,30 @@ export async function pairLines(
       kind === "shipping" ? config.shipping_item : product && context.mappedIfAny("sku", product),
     ),
   )
-  for (const [index, { id }] of unknown.entries()) {
-    pair(
-      id!,
-      [...free.values()].find(({ item }) => item.id === itemIds[index]),
+  const pairByItem = (itemOf: (held: HeldLine) => string | undefined): void => {
+    for (const mustSuit of [true, false]) {
+      for (const [index, { id, quantity }] of unknown.entries()) {
+        const isMatch = (held: HeldLine): boolean =>
+          !!itemIds[index] &&
+          itemOf(held) === itemIds[index] &&
+          (!mustSuit || suits(held, quantity))
+        if (!pairs.has(id!)) pair(id!, [...free.values()].find(isMatch))
+      }
+    }
+  }
+  pairByItem(({ item }) => item.id)
+  if (unknown.some(({ id, kind }) => kind !== "shipping" && !pairs.has(id!))) {
+    const successors = await itemSuccessors(
+      api,
+      [...free.values()].map(({ item }) => item.id),
     )
+    pairByItem(({ item }) => successors.get(item.id)?.id)
   }
   return pairs
 }
+
+export const keysOf = (pairs: Map<string, HeldLine>): Record<string, string> =>
+  Object.fromEntries([...pairs].map(([id, { line }]) => [id, String(line)]))
 
 /** NetSuite has no cancellation over REST: an order ends when all its lines are closed. */
 export async function closeOrder(

@@ -1,21 +1,13 @@
 import { isDeepStrictEqual } from "node:util"
 import { JobError } from "../../modules/queue/job-error"
 import type { OrderBooks } from "../contract"
-import type { NetSuiteApi, Ref, Sublist, Values } from "./api"
-import { readBalances, type Balances } from "./balances"
+import type { NetSuiteApi } from "./api"
+import { applyRow, type Applying, readBalances, type Balances } from "./balances"
 import { cents } from "./currency"
+import { applyPayment } from "./customer-payments"
 import { withFresh } from "./once"
 
-export interface Applying {
-  apply?: Sublist<{ doc: Ref; apply?: boolean; amount?: number }>
-}
-
-/** Rows are keyed by `doc` and then `line`, which is 0 for a whole invoice or credit memo. */
-export function applyRow(id: string, hundredths: number): Values {
-  return { doc: { id }, line: 0, apply: true, amount: hundredths / 100 }
-}
-
-/** Pays the order's open invoices from its deposits, and then from its credit memos. */
+/** Pays the order's open invoices from its deposits and customer payments, and then from its credit memos. */
 export async function settle(api: NetSuiteApi, books: OrderBooks): Promise<void> {
   let before: Balances | undefined
   const read = (): Promise<Balances> => readBalances(api, books)
@@ -39,7 +31,7 @@ export async function settle(api: NetSuiteApi, books: OrderBooks): Promise<void>
 
 async function applyNext(
   api: NetSuiteApi,
-  { order_is_open, invoices, deposits, credits }: Balances,
+  { order_is_open, invoices, deposits, payments, credits }: Balances,
 ): Promise<boolean> {
   for (const invoice of invoices.filter(({ open }) => open)) {
     // An order's deposit is kept for the order's own invoices until all are made.
@@ -51,6 +43,12 @@ async function applyNext(
       await api.create(`customerDeposit/${deposit.id}/!transform/depositApplication`, {
         apply: { items },
       })
+      return true
+    }
+    const payment = payments.find(({ open }) => open > 0)
+    if (payment) {
+      const given = payment.paid.get(invoice.id) ?? 0
+      await applyPayment(api, payment.id, invoice.id, given + Math.min(invoice.open, payment.open))
       return true
     }
     const credit = credits.find(({ open }) => open)

@@ -64,9 +64,15 @@ async function create(
     (await api.context.mappedIfAny("location", document.location)) ?? api.config.location,
   )
   const order = await readOrder(api, record.id)
-  const pairs = await pairLines(api, order, record, document.lines)
   const isGoods = await fulfillable(api, order)
   const left = (held: HeldLine): number => (held.isClosed ? 0 : (held.quantity ?? 0) - taken(held))
+  const pairs = await pairLines(
+    api,
+    order,
+    record,
+    document.lines,
+    (held, quantity) => left(held) >= quantity,
+  )
 
   const quantities = new Map<HeldLine, number>()
   for (const { id, quantity } of document.lines) {

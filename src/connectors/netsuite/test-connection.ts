@@ -1,6 +1,7 @@
 import { JobError } from "../../modules/queue/job-error"
 import type { NetSuiteApi } from "./api"
-import { checksOf, ifAllowed } from "./checks"
+import { checksOf } from "./checks"
+import { ifAllowed } from "./failures"
 
 /** How long a check that passed is not made again. */
 const PASS_LASTS_MS = 5 * 60_000

@@ -2,8 +2,11 @@ import type { RemoteRecord, TypedQuery } from "../contract"
 import { dayIn } from "../dates"
 import type { Document } from "../documents"
 import { refusal } from "../refusal"
-import type { NetSuiteApi, Ref, Row, Sublist, Values } from "./api"
+import { joined } from "../text"
+import { type NetSuiteApi, ref, type Ref, type Row, type Sublist, type Values } from "./api"
 import { cents, codeOf } from "./currency"
+import { unlessMissing } from "./failures"
+import { isVoid, size } from "./graph"
 import { type Condition, madeFrom, typed } from "./queries"
 import { isClosed, type SalesOrder } from "./sales-order"
 
@@ -22,6 +25,7 @@ export interface Transaction {
   tranId?: string
   externalId?: string
   currency?: Ref
+  createdDate?: string
   total?: number
   /** A deposit's total. */
   payment?: number
@@ -60,18 +64,53 @@ export async function findRecords(
   query: TypedQuery | Condition,
 ): Promise<RemoteRecord[]> {
   const [condition, params] = "text" in query ? typed(query, "tranid") : query
-  const sql = `SELECT id FROM transaction WHERE type = ? AND ${condition} ORDER BY id`
-  const rows = await api.query(sql, [SUITEQL_TYPES[type], ...params], 10)
+  const sql = `SELECT id, status, voided FROM transaction WHERE type = ? AND ${condition} ORDER BY id`
+  const rows = await api.query<"status" | "voided">(sql, [SUITEQL_TYPES[type], ...params], 10)
   return Promise.all(
-    rows.map(async ({ id }) => {
-      const held = await api.read<Transaction>(type, id)
-      const inactive = type === "salesOrder" && isClosed(held as SalesOrder)
+    rows.map(async (row) => {
+      const held = await api.read<Transaction>(type, row.id)
+      const order = type === "salesOrder" ? (held as SalesOrder) : undefined
+      const inactive = isVoid(row) || (order && isClosed(order))
       return {
         ...(await readBack(api, held)),
         external_id: held.externalId,
         ...(inactive && { inactive }),
+        ...(order && { placed: await placed(api, order) }),
       }
     }),
+  )
+}
+
+async function placed(
+  api: NetSuiteApi,
+  { createdDate, entity: { id } }: SalesOrder,
+): Promise<RemoteRecord["placed"]> {
+  const held = await unlessMissing(api.read<Record<string, string | undefined>>("customer", id))
+  const { firstName = null, lastName = null, companyName, entityId, email = null } = held ?? {}
+  const name = joined(" ", firstName, lastName) || companyName || entityId || null
+  return { at: new Date(createdDate!).toISOString(), customer: { id, name, email } }
+}
+
+/** Read by a query, which needs a lower level of the permission than the record does. */
+export async function findCustomerPayments(
+  api: NetSuiteApi,
+  [condition, params]: Condition,
+): Promise<RemoteRecord[]> {
+  const rows = await api.query<"tranid" | "status" | "voided" | "foreigntotal" | "currency">(
+    `SELECT id, tranid, status, voided, foreigntotal, currency FROM transaction WHERE type = 'CustPymt' AND ${condition} ORDER BY id`,
+    params,
+    10,
+  )
+  return Promise.all(
+    rows.map(async (row) => ({
+      ...(await readBack(api, {
+        id: row.id,
+        tranId: row.tranid,
+        total: size(row.foreigntotal) / 100,
+        currency: ref(row.currency),
+      })),
+      ...(isVoid(row) && { inactive: true }),
+    })),
   )
 }
 

@@ -1,0 +1,192 @@
+import type { RemoteRecord } from "../contract"
+import type * as Held from "../holdings"
+import { type NetSuiteApi, ref } from "./api"
+import { changedOrders } from "./changed-orders"
+import { type Currency, currencyOf, decimal, shareOf } from "./currency"
+import { Graph, type Header, isVoid, size } from "./graph"
+import {
+  isOursAndLoose,
+  ourExternalId,
+  oursNaming,
+  papersOf,
+  referenceOf,
+  referencesOf,
+} from "./ownership"
+import { isId, statusLetter } from "./queries"
+import { kindOf, type LineRow, readLines, type SoldLine, soldLines, units } from "./sold-lines"
+import { reference } from "./transactions"
+
+const WITH_LINES = ["CustInvc", "CustCred", "ItemRcpt"]
+
+export function holdings(api: NetSuiteApi): Held.HoldingsSource {
+  return { changed: ({ since }) => changedOrders(api, since), read: (orders) => read(api, orders) }
+}
+
+async function read(api: NetSuiteApi, records: RemoteRecord[]): Promise<Held.Holdings[]> {
+  const graph = new Graph(api)
+  await graph.visit(records.map(({ id }) => id).filter(isId))
+  const orders = records.flatMap((record) => {
+    const header = graph.headers.get(record.id)
+    return header?.type === "SalesOrd" ? { header, references: referencesOf(header, record) } : []
+  })
+  const loose = (
+    await graph.read(
+      orders.flatMap(({ references }) => references),
+      oursNaming,
+    )
+  ).filter(isOursAndLoose)
+  const sortOut = () =>
+    orders.map(({ header, references }) => {
+      const ours = loose.filter(
+        (one) => one.entity === header.entity && references.includes(referenceOf(one)!),
+      )
+      return { header, ...papersOf(graph, header.id, ours) }
+    })
+  while (await graph.visit(sortOut().flatMap(({ leads }) => leads)));
+
+  const sorted = sortOut()
+  const rows = await readLines(
+    api,
+    sorted.flatMap(({ header, shares }) => [
+      header.id,
+      ...[...shares.keys()].filter((id) => WITH_LINES.includes(graph.typeOf(id) ?? "")),
+    ]),
+  )
+  const all: Held.Holdings[] = []
+  const currencies = new Map<string | undefined, Currency>()
+  for (const { header, shares } of sorted) {
+    const currency =
+      currencies.get(header.currency) ?? (await currencyOf(api, ref(header.currency)))
+    currencies.set(header.currency, currency)
+    all.push(new OrderHoldings(api, graph, rows, header, shares, currency).describe())
+  }
+  return all
+}
+
+/** Puts what was read of one order in the contract's terms. */
+class OrderHoldings {
+  private readonly goods: SoldLine[]
+
+  constructor(
+    private readonly api: NetSuiteApi,
+    private readonly graph: Graph,
+    private readonly rows: Map<string, LineRow[]>,
+    private readonly order: Header,
+    private readonly shares: Map<string, number | null>,
+    private readonly currency: Currency,
+  ) {
+    this.goods = this.sold(order).lines.filter(({ kind }) => kind === "item")
+  }
+
+  describe(): Held.Holdings {
+    const lines = this.goods.map((line) => this.orderLine(line))
+    const status = statusLetter(this.order)
+    // An order is also Closed once a part has shipped and the rest is given up on.
+    const inactive =
+      isVoid(this.order) || ("CH".includes(status) && !lines.some(({ quantity }) => quantity))
+    const { created_at: _, ...order } = this.document(this.order)
+    return {
+      order: { ...order, lines, ...(inactive && { inactive }) },
+      payments: this.ofType("CustDep", "CustPymt").map((header) => this.document(header)),
+      refunds: this.ofType("CustRfnd").map((header) => this.document(header)),
+      invoices: this.ofType("CustInvc").map((header) => this.bill(header)),
+      credits: this.ofType("CustCred").map((header) => this.bill(header)),
+      returns: this.ofType("ItemRcpt").map((header) => this.receipt(header)),
+    }
+  }
+
+  private orderLine({ row, quantity, net, tax }: SoldLine): Held.HeldLine {
+    const shipped = units(row.quantityshiprecv)
+    const isClosed = row.isclosed === "T" || statusLetter(this.order) === "C"
+    // A service is never shipped, and counts once it is billed.
+    const kept = isClosed ? Math.max(shipped, units(row.quantitybilled)) : quantity
+    const part = (amount: number): number => shareOf(amount, kept, quantity, this.currency)
+    return {
+      id: row.id,
+      product: row.product,
+      quantity: kept,
+      shipped,
+      net_total: this.money(part(net)),
+      total: this.money(part(net) + part(tax)),
+    }
+  }
+
+  private document(header: Header): Held.HeldDocument {
+    const external_id = ourExternalId(header)
+    return {
+      ...reference(this.api, { id: header.id, tranId: header.tranid }),
+      total: this.money(this.shares.get(header.id) ?? size(header.foreigntotal)),
+      currency_code: this.currency.code.toLowerCase(),
+      created_at: new Date(`${header.created}Z`).toISOString(),
+      ...(external_id && { external_id }),
+    }
+  }
+
+  private bill(header: Header): Held.HeldBill {
+    const { lines, tax } = this.sold(header)
+    const total = size(header.foreigntotal)
+    const share = this.shares.get(header.id) ?? total
+    let source = this.graph.sourceOf(header.id)
+    if (this.graph.typeOf(source) === "RtnAuth") source = this.graph.sourceOf(source!)
+    return {
+      ...this.document(header),
+      tax_total: this.money(shareOf(tax, share, total, this.currency)),
+      // Nothing says which lines of a shared credit memo are this order's.
+      lines: (share < total ? [] : lines).flatMap(({ row, kind, quantity, net, tax }) => {
+        const line_id =
+          kind === "item"
+            ? this.orderLineOf(row)
+            : (this.graph.orderLineOf(header.id, row.id) ?? null)
+        if (kind === "other" || (kind === "item" && !line_id) || !(quantity || net)) return []
+        return { kind, line_id, quantity, net_total: this.money(net), tax_total: this.money(tax) }
+      }),
+      ...(this.graph.typeOf(source) === "CustInvc" && { reverses: source }),
+    }
+  }
+
+  private receipt(header: Header): Held.HeldReturn {
+    const { id, number, url, created_at } = this.document(header)
+    const rows = (this.rows.get(id) ?? []).filter(
+      (row) => Number(row.quantity) > 0 && kindOf(this.api, row) === "item",
+    )
+    const isWrittenOff = ({ itemtype = "", isinventoryaffecting }: LineRow): boolean =>
+      ["InvtPart", "Assembly"].includes(itemtype) && isinventoryaffecting === "F"
+    return {
+      id,
+      number,
+      url,
+      received_at: created_at,
+      location_id: rows[0]?.location ?? null,
+      lines: rows.map((row) => ({
+        line_id: this.orderLineOf(row),
+        product: row.product,
+        quantity: units(row.quantity),
+        sellable: isWrittenOff(row) ? 0 : units(row.quantity),
+      })),
+    }
+  }
+
+  /** By its links, or else by its item. */
+  private orderLineOf({ doc, id, product }: LineRow): string | null {
+    const linked = this.graph.orderLineOf(doc!, id)
+    const same = this.goods.filter(({ row }) => row.product.id === product.id)
+    return (same.find(({ row }) => row.id === linked) ?? same[0])?.row.id ?? null
+  }
+
+  private ofType(...types: string[]): Header[] {
+    const isWorthless = ({ id, type, foreigntotal }: Header): boolean =>
+      type !== "ItemRcpt" && !(this.shares.get(id) ?? size(foreigntotal))
+    return [...this.shares.keys()]
+      .flatMap((id) => this.graph.headers.get(id) ?? [])
+      .filter((header) => types.includes(header.type!) && !isVoid(header) && !isWorthless(header))
+      .sort((a, b) => Number(a.id) - Number(b.id))
+  }
+
+  private sold(header: Header): ReturnType<typeof soldLines> {
+    return soldLines(this.api, header, this.rows.get(header.id) ?? [], this.currency)
+  }
+
+  private money(hundredths: number): string {
+    return decimal(hundredths, this.currency)
+  }
+}
