@@ -13,6 +13,7 @@ import { describeRestore } from "./cases/restore"
 import { describeScope } from "./cases/scope"
 import { describeShipping } from "./cases/shipping"
 import { describeSkipping } from "./cases/skipping"
+import { describeStaff } from "./cases/staff"
 import { describeStalls } from "./cases/stalls"
 import { describeStock } from "./cases/stock"
 import { describeStockRaces } from "./cases/stock-races"
@@ -40,6 +41,7 @@ medusaIntegrationTestRunner({
     describeSkipping(stage)
     describeScope(stage)
     describeLinking(stage)
+    describeStaff(stage)
     describeShipping(stage)
     describeStock(stage)
     describeStockRaces(stage)

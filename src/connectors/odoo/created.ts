@@ -20,7 +20,10 @@ export function created(api: OdooApi): CreatedListing {
     const specification = { ...HELD_FIELDS, ...fields("create_date", ...names) }
 
     for await (const rows of api.pages<Created>(model, domain, specification)) {
-      const externalIds = await api.externalIds(model, rows.map(({ id }) => id))
+      const externalIds = await api.externalIds(
+        model,
+        rows.map(({ id }) => id),
+      )
       yield rows.flatMap((row) => {
         const external_id = externalIds.get(row.id)
         if (!external_id) return []

@@ -107,7 +107,8 @@ async function deliver<Sent extends Document>(
   const { id, created_at, after_doubt } = intent
   let { remote } = record
   try {
-    const previous = after_doubt ? null : (record.sent as Sent | null)
+    // After a doubtful write everything is written, but not over a record that staff entered.
+    const previous = after_doubt && !isLinked(record) ? null : (record.sent as Sent | null)
     remote = await delivery.save({ document, remote, previous, intent: { id, created_at } })
     if (!delivery.acceptsDifference) verify(connection.name, document as Priced, remote)
   } catch (error) {
