@@ -135,7 +135,12 @@ describe("linking", () => {
   const dollars = { ...twin, currency_code: "usd" }
   const inactive = { ...twin, inactive: true }
   const onlyLink = { mayCreate: false }
-  const byPerson = (acceptsOtherTotal) => ({ mayCreate: false, chosen: { acceptsOtherTotal } })
+  const byPerson = (acceptsDifference) => ({ mayCreate: false, chosen: { acceptsDifference } })
+  const SAMS = { placed: { at: day(5), customer: ["sam@example.test"] } }
+  const entered = (order, at, email) => ({
+    ...order,
+    placed: { at: day(at), customer: { id: "1", name: null, email } },
+  })
 
   it.each([
     ["nothing like it", {}, [], {}, "create"],
@@ -149,7 +154,23 @@ describe("linking", () => {
     ],
     ["the same order", {}, [twin], {}, "adopt"],
     ["the same order, whose goods have left", { wouldShipAgain: true }, [twin], {}, "adopt"],
-    ["our own, beside another", {}, [twin, own], {}, "save_again"],
+    ["our own, beside another", {}, [twin, own], { maySaveAgain: true }, "save_again"],
+    ["our own, from an earlier connection", {}, [own], {}, "adopt"],
+    ["the same, with another total", {}, [{ ...own, total: "29.00" }], {}, "amount_differs"],
+    ["one of ours under another id", {}, [{ ...own, external_id: "order-2" }], {}, "ours_unknown"],
+    ["one that was cancelled and entered again", {}, [inactive, twin], {}, "adopt"],
+    ["a link that was undone", {}, [twin], { wasUnlinked: true }, "link_undone"],
+    ["a later one of that customer", SAMS, [entered(twin, 6, "Sam@Example.test")], {}, "adopt"],
+    ["the same, but dearer", SAMS, [entered(dearer, 6, "sam@example.test")], {}, "amount_differs"],
+    ["another's, for another total", SAMS, [entered(dearer, 6, "kim@example.test")], {}, "create"],
+    ["another's that is older", SAMS, [entered(twin, 1, "kim@example.test")], {}, "create"],
+    [
+      "the customer's that is older",
+      SAMS,
+      [entered(twin, 1, "sam@example.test")],
+      {},
+      "older_than_ours",
+    ],
     ["our own, where it may only be linked", {}, [own], onlyLink, "adopt"],
     ["two of them", {}, [twin, dearer], {}, "several_matches"],
     ["a cent more", {}, [dearer], {}, "amount_differs"],
@@ -163,7 +184,8 @@ describe("linking", () => {
       "canceled_only_in_store",
     ],
     ["one that both have cancelled", { canceled: true }, [inactive], {}, "adopt"],
-    ["a person's choice of a cancelled one", {}, [inactive], byPerson(false), "adopt"],
+    ["a person's choice of a cancelled one", {}, [inactive], byPerson(false), "inactive_in_remote"],
+    ["that choice, confirmed", {}, [inactive], byPerson(true), "adopt"],
     ["a person's choice of another total", {}, [dearer], byPerson(false), "amount_differs"],
     ["the same, confirmed", {}, [dearer], byPerson(true), "adopt"],
     ["another currency, even if confirmed", {}, [dollars], byPerson(true), "amount_differs"],

@@ -40,6 +40,10 @@ export function contactCases(desk: Desk) {
     const items = { MUG: 2 }
     await desk.placeAndSend({ items, shipped: true })
     await staff.replaceProduct("MUG")
+    if (how === "mapped") {
+      await desk.poll()
+      expect((await stage.merchant.level("MUG")).stocked).toBeGreaterThan(900)
+    }
     const order = await desk.placeAndSend({ items, shipped: true })
     await desk.expectBooks(order, { invoices: ["18.70"] })
   })

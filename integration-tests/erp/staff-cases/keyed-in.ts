@@ -28,13 +28,11 @@ export function keyedInCases(desk: Desk) {
     async (road) => {
       const { order, record, sku } = await placeStuck()
       const { number } = await desk.enter(order, { net_price: "5.00" })
-      if (road === "Retry") await stage.post(`/records/${record.id}/retry`)
-      else if (road === "a mapping") await mapToBook(sku)
-      else {
+      if (road !== "Retry") await mapToBook(sku)
+      if (road.startsWith("Sync now")) {
         await desk.setToDone(record)
-        await mapToBook(sku)
         await syncNow(order)
-      }
+      } else await stage.post(`/records/${record.id}/retry`)
       await desk.expectBooks(order, { total: "16.50" })
       const adopted = await stage.record("order", order.id)
       expect(adopted).toMatchObject({ state: "synced", link: "adopted", remote_number: number })

@@ -134,22 +134,22 @@ export function describeProblems(stage: Stage) {
       expect(erp.writes).toEqual(["customer", "order", "payment"])
     })
 
-    it("has a person choose between customers with one email", async () => {
+    it("takes the first of several customers with one email, until a person links another", async () => {
       const { erp } = await stage.connectErp()
-      const [, second] = [1, 2].map(() => erp.add("customer", { email: "buyer@example.test" }))
+      const [first, second] = [1, 2].map(() => erp.add("customer", { email: "buyer@example.test" }))
       const order = await stage.place()
       await stage.drain()
-      const [{ fix, samples }] = await stage.problems()
-      expect(fix).toEqual({ type: "link", backfill: false })
-      const link = `/records/${samples[0].record_id}/link`
+      expect([erp.order(order.id).customer_id, await stage.problems()]).toEqual([first.id, []])
+      const link = `/records/${(await stage.recordOf("customer")).id}/link`
       expect(await stage.refusal(link, { remote_id: "CUSTOMER-9" })).toMatchObject({
         status: 400,
         message: expect.stringContaining("no matches"),
       })
 
       await stage.post(link, { remote_id: " CUSTOMER-2 " })
+      const next = await stage.place()
       await stage.drain()
-      expect([erp.order(order.id).customer_id, erp.writes]).toEqual([second.id, ["order"]])
+      expect([erp.order(next.id).customer_id, erp.writes]).toEqual([second.id, ["order", "order"]])
     })
 
     it("lists another app's dead jobs, and skips them as a group", async () => {

@@ -4,7 +4,7 @@ import { readOrders } from "../../../src/medusa/read/orders"
 import { StoreTransaction } from "../../../src/medusa/write/transaction"
 import { recordManualPayment } from "../../../src/medusa/write/manual-payment"
 import { editOrder } from "../../../src/medusa/write/order-edit"
-import { receiptsFromRemote, receiveReturn } from "../../../src/medusa/write/returns"
+import { receiveReturn } from "../../../src/medusa/write/returns"
 import { syncService } from "../../../src/modules/sync"
 import type { Stage } from "../support/stage"
 
@@ -177,10 +177,7 @@ export function describeStoreWrites(stage: Stage) {
       ])
       expect(await lineOf(id, "BOOK")).toMatchObject({ returned: 5, returning: 0 })
       expect((await stock("BOOK")).stocked).toBe(9998)
-      const [, ...ours] = (await read(id)).receipts.map((receipt) => receipt.id)
-      expect(ours).toHaveLength(4)
-      expect(await receiptsFromRemote(db(), id, origin.connection_id)).toEqual(ours)
-      expect(await receiptsFromRemote(db(), id, "conn_other")).toEqual([])
+      expect((await read(id)).receipts).toHaveLength(5)
     })
   })
 

@@ -113,7 +113,7 @@ async function withoutWhatStaffBilled(
   }
   if (!rest) await counterpart.link(record, "adopted", covered_by[covered_by.length - 1])
   const store = inMoney(document.total, document.currency_code)
-  const consequence = `Its staff rounded the same goods to ${inMoney(shortfall.abs().toFixed(), document.currency_code)} ${shortfall.gt(0) ? "less" : "more"}.`
+  const consequence = `Its staff rounded the same goods to ${inMoney(shortfall.abs(), document.currency_code)} ${shortfall.gt(0) ? "less" : "more"}.`
   const difference = shortfall.isZero()
     ? undefined
     : { ...compareWith("Invoice", store, covered_by), consequence }

@@ -1,6 +1,5 @@
 import type { Bookkeeper, OrderBooks } from "../../connectors/contract"
 import type { BillDocument, CashDocument } from "../../connectors/documents"
-import { receiptsFromRemote } from "../../medusa/write/returns"
 import { isLinked, type RecordRequest } from "../../modules/sync/ledger"
 import { billsOf } from "../orders/bills"
 import { skipIfBookedElsewhere, type SyncedOrder, waitForOrder } from "../orders/of-order"
@@ -14,6 +13,7 @@ import { billDocument, cashDocument } from "./documents"
 import { lookBeforeBooking } from "./look"
 import { type Reading, withReading } from "./reading"
 import { type AccountingEntity, accountingRequests } from "./requests"
+import { withoutReceivedGoods } from "./restock"
 
 export const pushPayment = withReading(async (attempt, synced) => {
   const { record, remote, time_zone } = attempt
@@ -57,12 +57,7 @@ export const pushBill = withReading(async (attempt, synced) => {
     ...earlier(attempt, synced, "invoice"),
   ])
   const bookkeeper = record.entity === "credit" ? remote.credits : remote.invoices
-  const document = billDocument(order, bill, time_zone)
-  // The remote has counted the goods of a return that began there.
-  const pulled = document.restock
-    ? await receiptsFromRemote(attempt.sync.db, order.id, attempt.connection.id)
-    : []
-  if (pulled.includes(bill.id)) delete document.restock
+  const document = await withoutReceivedGoods(attempt, synced, billDocument(order, bill, time_zone))
   return book(attempt, synced, bookkeeper, document)
 })
 

@@ -1,7 +1,7 @@
 import { defaultCurrencies, MathBN } from "@medusajs/framework/utils"
 
 export type Decimal = ReturnType<typeof MathBN.convert>
-type Amount = Decimal | string | number
+export type Amount = Decimal | string | number
 
 export function decimal(amount: Amount): Decimal {
   return MathBN.convert(amount)

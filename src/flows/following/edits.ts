@@ -4,7 +4,7 @@ import type { StoreLine, StoreOrder } from "../../medusa/types"
 import { editOrder } from "../../medusa/write/order-edit"
 import type { Choice, Comparison } from "../../modules/sync/ledger"
 import { owedToCustomer } from "../books/cash"
-import { Currency, decimal, sum } from "../books/money"
+import { type Amount, Currency, decimal, sum } from "../books/money"
 import { partOf } from "../books/parts"
 import { linesOf, saleOf } from "../books/sale"
 import { problem } from "../common/problem"
@@ -27,8 +27,7 @@ const labelOf = ({ sku, name }: HeldProduct): string => (sku ? `${sku} (${name})
 function compare({ order, holdings }: View, { lines }: StaffEdits): Comparison {
   const { currency_code } = order
   const currency = new Currency(currency_code)
-  const money = (amount: Parameters<Currency["format"]>[0]): string =>
-    inMoney(currency.format(amount), currency_code)
+  const money = (amount: Amount): string => inMoney(amount, currency_code)
   const rows = lines.map(({ line, held, isOtherProduct }) => ({
     label: line ? `${line.product.label} (${line.title})` : held ? labelOf(held.product) : "",
     store: line ? `${line.quantity} for ${money(line.total)}` : null,

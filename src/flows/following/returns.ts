@@ -122,7 +122,7 @@ async function askIfRefundedAlready(
   const wasRequested = found.lacking.every(({ line, quantity }) => line.returning >= quantity)
   if (!goodwill.gt(0) || wasRequested || attempt.record.notes.decision?.action === "apply") return
   const { name } = attempt.connection
-  const refunded = inMoney(new Currency(order.currency_code).format(goodwill), order.currency_code)
+  const refunded = inMoney(goodwill, order.currency_code)
   const doubt = problem(
     `${name} has received goods of order #${order.reference}, which was refunded ${refunded} without a return`,
     {
@@ -179,7 +179,7 @@ export const pullReturn = following(findReturns, async (attempt, view, found) =>
     await sync.ledger.counterpart.acceptPull(record)
     return {}
   }
-  const amount = inMoney(currency.format(owed), order.currency_code)
+  const amount = inMoney(owed, order.currency_code)
   const number = numberOf(record.remote ?? {})
   const refundDue = problem(
     `Goods of order #${order.reference} came back to ${connection.name} as ${number}, and the customer is owed ${amount}`,

@@ -36,6 +36,8 @@ interface Sources {
 /** One attempt's way from the store's values to the remote's ids. */
 export class Mapper implements Pick<ConnectorContext, "mapped" | "mappedIfAny" | "cached"> {
   private readonly loaders = new Map<MappingKind, DataLoader<StoreValue, string[], string>>()
+  /** By their keys, the SKUs that this attempt has asked for. */
+  private readonly skus = new Map<string, StoreValue>()
 
   constructor(private readonly sources: Sources) {}
 
@@ -77,6 +79,26 @@ export class Mapper implements Pick<ConnectorContext, "mapped" | "mappedIfAny" |
     return value
   }
 
+  /**
+   * Asks the remote again for these SKUs, by default all that were used, and says whether one now has
+   * another id. So a product that staff have just replaced is not taken from the cache.
+   */
+  async haveProductsChanged(keys = [...this.skus.keys()]): Promise<boolean> {
+    if (this.sources.fresh) return false
+    const fresh = new Mapper({ ...this.sources, fresh: true })
+    const changes = await Promise.all(
+      keys
+        .flatMap((key) => this.skus.get(key) ?? [])
+        .map(async (value) => {
+          const used = await this.mappedIfAny("sku", value)
+          return used !== null && used !== (await fresh.mappedIfAny("sku", value))
+        }),
+    )
+    const hasChanged = changes.includes(true)
+    if (hasChanged) this.loaders.delete("sku")
+    return hasChanged
+  }
+
   private recall<Value>(key: string): Value | undefined {
     return this.sources.fresh ? undefined : (this.sources.cache.get(key) as Value | undefined)
   }
@@ -89,6 +111,7 @@ export class Mapper implements Pick<ConnectorContext, "mapped" | "mappedIfAny" |
         maxBatchSize: 200,
       })
     this.loaders.set(kind, loader)
+    if (kind === "sku") this.skus.set(value.key, value)
     return loader.load(value)
   }
 

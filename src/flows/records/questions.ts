@@ -2,6 +2,7 @@ import type { RemoteRecord } from "../../connectors/contract"
 import { webUrl } from "../../connectors/text"
 import type { JobError } from "../../modules/queue"
 import type { Choice, Comparison, LedgerRecord, Question } from "../../modules/sync/ledger"
+import { type Amount, Currency } from "../books/money"
 import type { Attempt } from "./attempt"
 
 // A problem that a person ends with one of several choices, and with both sides before them.
@@ -10,8 +11,8 @@ import type { Attempt } from "./attempt"
 const MOST_CANDIDATES = 5
 
 /** "30.00 EUR" */
-export const inMoney = (amount: string, currency_code: string): string =>
-  `${amount} ${currency_code.toUpperCase()}`
+export const inMoney = (amount: Amount, currency_code: string): string =>
+  `${new Currency(currency_code).format(amount)} ${currency_code.toUpperCase()}`
 
 /** How staff know a record of theirs. Only a draft may have no number yet. */
 export const numberOf = ({ number }: Pick<RemoteRecord, "number">): string =>

@@ -31,6 +31,13 @@ export async function pullLevels(
     readings.set(key, new Map(levels.map(({ product_id, available }) => [product_id, available])))
   }
 
+  // A product that staff have retired has no stock, but its successor may have.
+  const soldOut = items.filter(
+    (_, index) => ![...readings.values()].some((one) => (one.get(products[index] ?? "") ?? 0) > 0),
+  )
+  if (readings.size && (await mapper.haveProductsChanged(soldOut.flatMap(({ sku }) => sku ?? []))))
+    return pullLevels(session, source, ids)
+
   const results = new Map<string, Pulled>()
   for (const [index, item] of items.entries()) {
     const product = products[index]

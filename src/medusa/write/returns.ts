@@ -1,7 +1,6 @@
 import type { MedusaContainer } from "@medusajs/framework/types"
 import { Modules, OrderWorkflowEvents, ReturnStatus } from "@medusajs/framework/utils"
 import { JobError } from "../../modules/queue"
-import type { Sql } from "../../modules/sync/types"
 import { readStockNeeds } from "../read/import/orders"
 import { expectTheRest } from "./amounts-due"
 import type { OrderAction } from "./import/orders"
@@ -211,18 +210,4 @@ export async function receiveReturn(
     for (const return_id of received)
       await announce(container, OrderWorkflowEvents.RETURN_RECEIVED, { order_id, return_id })
   })
-}
-
-/** The ids of the order's receipts that `receiveReturn` made for this connection. */
-export async function receiptsFromRemote(
-  db: Sql,
-  order_id: string,
-  connection_id: string,
-): Promise<string[]> {
-  const receipts = await db.query<{ id: string }>(
-    `select id from order_change where order_id = ? and change_type = 'return_receive'
-      and metadata #>> '{queue_hub,connection_id}' = ? and deleted_at is null order by version`,
-    [order_id, connection_id],
-  )
-  return receipts.map(({ id }) => id)
 }

@@ -1,0 +1,32 @@
+import type { BillDocument } from "../../connectors/documents"
+import { sum } from "../books/money"
+import { saleOf } from "../books/sale"
+import { pairLines, readHoldings } from "../orders/holdings"
+import type { SyncedOrder } from "../orders/of-order"
+import type { Attempt } from "../records/attempt"
+
+/** A return's credit note must not put goods back into stock that the remote's staff have received. */
+export async function withoutReceivedGoods(
+  attempt: Attempt,
+  { order, remote }: SyncedOrder,
+  document: BillDocument,
+): Promise<BillDocument> {
+  const holdings = document.restock && (await readHoldings(attempt, remote))
+  if (!document.restock || !holdings?.returns.length) return document
+  const { pairs } = await pairLines(attempt, saleOf(order).lines, remote, holdings.order.lines)
+  const returned = holdings.returns.flatMap(({ lines }) => lines)
+  const own = order.receipts.findIndex(({ id }) => id === document.id)
+  const earlier = order.receipts.slice(0, own)
+
+  const left = Object.entries(document.restock).map(([id, quantity]) => {
+    const pair = pairs.find(({ line }) => line.id === id)
+    const there = returned.filter(({ line_id, product }) =>
+      line_id ? line_id === pair?.held?.id : product.id === pair?.product_id,
+    )
+    const received = sum(there.map((one) => one.quantity)).minus(
+      sum(earlier.map(({ quantities }) => quantities[id] ?? 0)),
+    )
+    return [id, Math.max(0, quantity - Math.max(0, received.toNumber()))]
+  })
+  return { ...document, restock: Object.fromEntries(left) }
+}
