@@ -31,7 +31,7 @@ export async function startTcpProxy(databaseUrl: string): Promise<TcpProxy> {
       from.on("error", () => {})
       from.on("close", () => {
         sockets.delete(from)
-        if (!isSilent || from === client) to.destroy()
+        if (!isSilent) to.destroy()
       })
       from.on("data", (data: Buffer) => {
         if (!isSilent && from === client && proxy.swallows(data)) {

@@ -11,23 +11,38 @@ const PATIENCE_SECONDS = 20
 /** Also the limit on making any connection. */
 export const CONNECT_TIMEOUT_MS = 20_000
 
-/** Behind a pooler the process id is made up, so the statement is also known by when it began. */
+/** PostgreSQL's code for a database or a role that has no connection to spare. */
+const TOO_MANY_CONNECTIONS = "53300"
+
+// Both statements take the connection's process id, and the seconds for which it has been waiting.
+
+/** A pooler makes the process id up, and only then is the statement looked for by when it began. */
 const IS_WORKING = `select from pg_stat_activity
   where datname = current_database() and state in ('active', 'disabled') and wait_event is distinct from 'ClientWrite'
-    and (pid = $1 or abs(extract(epoch from now() - query_start) - $2) < 2)`
+    and case when exists (select from pg_stat_activity where pid = $1) then pid = $1
+      else abs(extract(epoch from now() - query_start) - $2) < 2 end`
+
+/** The database may never learn that we hung up, and would keep the transaction's locks until it does. */
+const END_TRANSACTION = `select pg_terminate_backend(pid) from pg_stat_activity
+  where pid = $1 and datname = current_database() and usename = session_user
+    and extract(epoch from now() - xact_start) > $2::float - 2`
 
 /** The parts of a connection that its declared type leaves out. */
 type Connection = Client & { processID: number; readyForQuery: boolean }
 
-async function isWorkingOn(settings: ClientConfig, pid: number, sentAt: number): Promise<boolean> {
+/** Runs one of the statements above on a new connection, and says whether it found a row. */
+async function askAbout(
+  settings: ClientConfig,
+  { processID }: Connection,
+  sentAt: number,
+  statement: string,
+): Promise<boolean> {
   const client = new Client({ ...settings, query_timeout: CONNECT_TIMEOUT_MS })
   client.on("error", () => {})
   try {
     await client.connect()
     const seconds = (performance.now() - sentAt) / 1000
-    return (await client.query(IS_WORKING, [pid, seconds])).rows.length > 0
-  } catch {
-    return false
+    return (await client.query(statement, [processID, seconds])).rows.length > 0
   } finally {
     void client.end()
   }
@@ -42,7 +57,10 @@ function watch(settings: ClientConfig, connection: Connection): void {
     if (connection.readyForQuery) return
     if (quiet.traffic !== traffic())
       quiet = { traffic: traffic(), since: performance.now() - PATIENCE_SECONDS * 1000 }
-    const isAlive = await isWorkingOn(settings, connection.processID, quiet.since)
+    // A database that is full is slow too, and that is no reason to end the store's statements.
+    const isAlive = await askAbout(settings, connection, quiet.since, IS_WORKING).catch(
+      (error) => error.code === TOO_MANY_CONNECTIONS,
+    )
     if (isAlive || quiet.traffic !== traffic())
       return void socket.setTimeout(PATIENCE_SECONDS * 1000)
     socket.destroy(
@@ -55,6 +73,7 @@ function watch(settings: ClientConfig, connection: Connection): void {
         },
       ),
     )
+    await askAbout(settings, connection, quiet.since, END_TRANSACTION).catch(() => {})
   })
 }
 
