@@ -1,3 +1,4 @@
+import { MedusaModule } from "@medusajs/framework/modules-sdk"
 import { readdirSync } from "node:fs"
 import { dirname, join } from "node:path"
 import config from "../../src/api/middlewares"
@@ -40,4 +41,24 @@ test("every admin route needs queue_hub:read to look, and queue_hub:update for a
       [{ resource: "queue_hub", operation }],
     ])
   }
+})
+
+test("Medusa's own admin routes need queue_hub:read for sync_records, and for nothing else", async () => {
+  const isInstalled = jest.spyOn(MedusaModule, "isInstalled").mockReturnValue(true)
+  const guards = (config.routes ?? [])
+    .filter(({ matcher }) => matcher === "/admin")
+    .flatMap(({ middlewares = [] }) => middlewares)
+  async function ask(query: object, ...permissions: string[]) {
+    const rbac_context = { role_ids: ["role_1"], permissions }
+    const request = { query, auth_context: { actor_id: "user_1" }, rbac_context }
+    for (const guard of guards) await Reflect.apply(guard, null, [request, {}, () => {}])
+  }
+
+  for (const fields of ["*sync_records", "id,customer.sync_records.error", ["+sync_records.*"]]) {
+    await expect(ask({ fields }, "order:read")).rejects.toThrow("queue_hub:read")
+    await ask({ fields }, "order:read", "queue_hub:read")
+  }
+  await ask({ fields: "id,*items", q: "sync_records" }, "order:read")
+  await ask({}, "order:read")
+  isInstalled.mockRestore()
 })

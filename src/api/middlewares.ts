@@ -1,4 +1,9 @@
-import { authorize, defineMiddlewares, type MedusaRequestHandler } from "@medusajs/framework/http"
+import {
+  authorize,
+  authorizeIfNecessary,
+  defineMiddlewares,
+  type MedusaRequestHandler,
+} from "@medusajs/framework/http"
 import { SYNC_RECORDS_FIELD } from "../links/sync-records"
 import { checkPath } from "./admin/queue-hub/check-path"
 import { requireQueueKey } from "./queue-hub/queue-key"
@@ -19,8 +24,15 @@ const hideSyncRecords: MedusaRequestHandler = (req, _res, next) => {
   next()
 }
 
+/** Medusa's own admin routes can return the records too, and check only their own permissions. */
+const guardSyncRecords = authorizeIfNecessary(
+  ({ query }) => JSON.stringify(query.fields ?? "").includes(SYNC_RECORDS_FIELD),
+  { resource: "queue_hub", operation: "read" },
+) as unknown as MedusaRequestHandler
+
 export default defineMiddlewares([
   { matcher: "/store", middlewares: [hideSyncRecords] },
+  { matcher: "/admin", middlewares: [guardSyncRecords] },
   { matcher: "/admin/queue-hub", middlewares: [checkPath] },
   // The route reads the upload itself, so that nothing is read before the caller is authenticated.
   {
