@@ -98,5 +98,27 @@ export function describeRestore(stage: Stage) {
       expect(linesOf({ findings: reused })).toEqual([["order", first.display_id, null]])
       expect((await stage.place()).display_id).toBe(second.display_id + 1)
     })
+
+    it("searches a connection whose secrets could not be decrypted, once they can", async () => {
+      await stage.connectErp()
+      await stage.connectWebhook()
+      await stage.place()
+      await stage.drain()
+      const restore = await backUp()
+      const lost = await stage.place()
+      await stage.drain()
+      await restore()
+
+      await stage.sql("update queue_hub_connection set secrets = 'AAAA' || secrets")
+      await goLive()
+      await stage.sql("update queue_hub_connection set secrets = substr(secrets, 5)")
+      await stage.drain()
+
+      expect((await stage.get("/live")).checks).toMatchObject([
+        { name: "Books", state: "completed", lost: 1 },
+        { name: "Hook", state: "cannot_ask" },
+      ])
+      expect((await stage.place()).display_id).toBe(lost.display_id + 1)
+    })
   })
 }

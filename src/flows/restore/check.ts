@@ -54,7 +54,7 @@ export const restoreCheck: TaskKind<Period, CheckCursor> = {
     }
     const findings = lost.filter(({ state }) => state !== "canceled").map(lineOf)
     return {
-      cursor: { ...cursor, reused },
+      cursor: { ...cursor, reused, compared_with: session.remote.created ? "remote" : "ledger" },
       counts: await saveFindings(session.sync.db, task, findings),
       progress: 1,
       done: entity === LISTED_ENTITIES.at(-1),

@@ -3,10 +3,11 @@ import { DAY_MS } from "../../connectors/dates"
 import { LISTED_ENTITIES } from "../../connectors/listing"
 import { captureError, queueService } from "../../modules/queue"
 import { syncService } from "../../modules/sync"
+import type { Connection } from "../../modules/sync/types"
 import type { RestoreCheck } from "../../types/operations"
 import type { Period } from "../../types/reports"
 import { cancelTask, listTasks, startTask } from "../batches"
-import { openSession, openSessions, type Session } from "../connections/session"
+import { openSession, openSessions } from "../connections/session"
 import { RECONCILE_RESTORE } from "../reconcile"
 import { periodOf } from "../reports/period"
 import type { CheckCursor } from "./check"
@@ -21,8 +22,8 @@ const PATIENCE_MS = 20_000
 const SHOWN_FOR_DAYS = 14
 
 /** Only jobs set `synced_at`, so it stands still while the store is silent and takes new orders. */
-async function lastSyncOf({ sync, connection }: Session): Promise<Date> {
-  const [{ at }] = await sync.db.query<{ at: Date | null }>(
+async function lastSyncOf(container: MedusaContainer, connection: Connection): Promise<Date> {
+  const [{ at }] = await syncService(container).db.query<{ at: Date | null }>(
     "select max(synced_at) as at from queue_hub_record where connection_id = ?",
     [connection.id],
   )
@@ -30,15 +31,19 @@ async function lastSyncOf({ sync, connection }: Session): Promise<Date> {
 }
 
 /** Returns the time from which it looks. It takes the place of one that has not finished. */
-async function startCheck(session: Session, actor: string): Promise<Date> {
-  const { container, connection, remote } = session
+async function startCheck(
+  container: MedusaContainer,
+  connection: Connection,
+  canAsk: boolean,
+  actor: string,
+): Promise<Date> {
   const filter = { connection_id: connection.id, kind: RECONCILE_RESTORE }
   const [unfinished] = (await listTasks<Period>(container, { ...filter, unfinished: true })).tasks
   if (unfinished) await cancelTask(container, unfinished.id, actor)
   const now = Date.now()
-  const lastSync = Math.min(now, +(await lastSyncOf(session))) - CLOCK_MARGIN_MS
+  const lastSync = Math.min(now, +(await lastSyncOf(container, connection))) - CLOCK_MARGIN_MS
   const since = new Date(Math.min(lastSync, unfinished ? Date.parse(unfinished.params.since) : now))
-  const compared_with = remote.created ? "remote" : "ledger"
+  const compared_with = canAsk ? "remote" : "ledger"
   await startTask(container, {
     ...filter,
     params: await periodOf(container, since.toISOString(), new Date(now).toISOString()),
@@ -51,7 +56,11 @@ async function startCheck(session: Session, actor: string): Promise<Date> {
 }
 
 /** A remote that does not answer must not keep the store silent: its check does this again. */
-async function retireNumbersNow({ container, connection }: Session, since: Date): Promise<void> {
+async function retireNumbersNow(
+  container: MedusaContainer,
+  connection: Connection,
+  since: Date,
+): Promise<void> {
   try {
     const session = openSession(container, connection, { signal: AbortSignal.timeout(PATIENCE_MS) })
     await retireNumbers(session, await findLost(session, "order", since))
@@ -65,9 +74,15 @@ async function retireNumbersNow({ container, connection }: Session, since: Date)
 /** Declares this the live store, which may have been restored, and looks for what it has lost. */
 export function goLive(container: MedusaContainer, actor: string): Promise<void> {
   return queueService(container).operations.declareLive(actor, async () => {
-    const sessions = (await openSessions(container)).filter(({ remote }) => remote.orders)
+    const sessions = await openSessions(container)
     await Promise.all(
-      sessions.map(async (session) => retireNumbersNow(session, await startCheck(session, actor))),
+      (await syncService(container).allConnections()).map(async (connection) => {
+        // One that cannot be opened, as without its encryption key, is searched once it can be.
+        const remote = sessions.find((session) => session.connection.id === connection.id)?.remote
+        if (remote && !remote.orders) return
+        const since = await startCheck(container, connection, !remote || !!remote.created, actor)
+        await retireNumbersNow(container, connection, since)
+      }),
     )
   })
 }
