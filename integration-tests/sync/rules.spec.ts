@@ -136,7 +136,7 @@ describe("linking", () => {
   const inactive = { ...twin, inactive: true }
   const onlyLink = { mayCreate: false }
   const byPerson = (acceptsDifference) => ({ mayCreate: false, chosen: { acceptsDifference } })
-  const SAMS = { placed: { at: day(5), customer: ["sam@example.test"] } }
+  const SAMS = { placed: { at: day(15), customer: ["sam@example.test"] } }
   const entered = (order, at, email) => ({
     ...order,
     placed: { at: day(at), customer: { id: "1", name: null, email } },
@@ -160,14 +160,14 @@ describe("linking", () => {
     ["one of ours under another id", {}, [{ ...own, external_id: "order-2" }], {}, "ours_unknown"],
     ["one that was cancelled and entered again", {}, [inactive, twin], {}, "adopt"],
     ["a link that was undone", {}, [twin], { wasUnlinked: true }, "link_undone"],
-    ["a later one of that customer", SAMS, [entered(twin, 6, "Sam@Example.test")], {}, "adopt"],
-    ["the same, but dearer", SAMS, [entered(dearer, 6, "sam@example.test")], {}, "amount_differs"],
-    ["another's, for another total", SAMS, [entered(dearer, 6, "kim@example.test")], {}, "create"],
-    ["another's that is older", SAMS, [entered(twin, 1, "kim@example.test")], {}, "create"],
+    ["a later one of that customer", SAMS, [entered(twin, 16, "Sam@Example.test")], {}, "adopt"],
+    ["the same, but dearer", SAMS, [entered(dearer, 16, "sam@example.test")], {}, "amount_differs"],
+    ["another's, for another total", SAMS, [entered(dearer, 16, "kim@example.test")], {}, "create"],
+    ["another's that is older", SAMS, [entered(twin, 11, "kim@example.test")], {}, "create"],
     [
       "the customer's that is older",
       SAMS,
-      [entered(twin, 1, "sam@example.test")],
+      [entered(twin, 11, "sam@example.test")],
       {},
       "older_than_ours",
     ],

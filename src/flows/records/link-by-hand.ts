@@ -68,7 +68,8 @@ export async function linkChosen(
   const { counterpart } = sync.ledger
   // Confirming a customer whom only an email had linked lets their waiting edits be sent.
   if (sharesCounterparts && record.remote?.id === remote.id) return counterpart.confirmLink(record)
-  const store = ours.total && ours.currency_code ? inMoney(ours.total, ours.currency_code) : null
+  const amount = ours.total && ours.currency_code ? inMoney(ours.total, ours.currency_code) : null
+  const store = amount && record.entity === "order" ? `#${record.reference}, ${amount}` : amount
   const differs = differenceOf(ours, remote) || (remote.inactive && !ours.canceled)
   const difference = differs ? compareWith(upperCaseFirst(itemType), store, candidates) : undefined
   await counterpart.link(record, "linked", remote, record.handover, difference)
