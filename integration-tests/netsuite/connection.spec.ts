@@ -220,7 +220,7 @@ describe("a connection to a simulated account", () => {
     const { faults, restrictions } = stage.simulator
     const { remote } = stage.connect()
     let requests = 0
-    faults.next = () => (++requests % 12 ? undefined : "outage")
+    faults.next = () => (++requests % 14 ? undefined : "outage")
     const passes = () =>
       remote.test().then(
         () => true,

@@ -267,27 +267,28 @@ describe.each(ACCOUNTS)("sharing a simulated NetSuite with staff $name", ({ opti
       expect(simulator.staff.onHand("SHIRT")).toBe(9999)
     })
 
-    it("goes on with a role that sees no returns, customer payments, links or tax details", async () => {
+    it("books nothing unseen with a role from which staff's records are hidden", async () => {
+      const order = await bench.placeOrder()
+      for (const name of ["customerPayment", "returnAuthorization", "itemReceipt"])
+        stage.simulator.restrictions[name] = "none"
+      await expect(read(order)).rejects.toMatchObject({ kind: "authentication" })
+      await expect(stage.connect().remote.test()).rejects.toThrow(
+        /"Customer Payment".*"Return Authorization".*"Item Receipt"/,
+      )
+    })
+
+    it("goes on with a role that sees no links or tax details", async () => {
       const { restrictions, behaviours } = stage.simulator
       behaviours.application_has_created_from = true
-      for (const name of [
-        "returnAuthorization",
-        "itemReceipt",
-        "customerPayment",
-        "nexttransactionlinelink",
-        "transactiontaxdetail",
-        "systemnote",
-      ])
+      for (const name of ["nexttransactionlinelink", "transactiontaxdetail", "systemnote"])
         restrictions[name] = "none"
       await bench.remote.test()
       const order = await bench.placeOrder()
       await cash(order, "payments")
       await shipAndInvoice(bench, order)
-      await staff.receiveReturn(order.record, { MUG: 1 })
       expect(await read(order)).toMatchObject({
         payments: [{ total: "79.78" }],
         invoices: [{ total: "79.78", lines: { length: 3 } }],
-        returns: [],
       })
       expect(await unsettled(order)).toBe("0.00")
     })

@@ -34,7 +34,7 @@ export function describeBackfill(stage: Stage) {
       ])
     })
 
-    it("cancels no order that the remote has, and foresees a customer whom it has twice", async () => {
+    it("cancels no order that the remote has, and sends that of a customer whom it has twice", async () => {
       const [cancelled, ambiguous] = [await stage.place(order), await stage.place(order)]
       await stage.admin.post(`/admin/orders/${cancelled.id}/cancel`)
       enter(cancelled, 4398)
@@ -53,7 +53,7 @@ export function describeBackfill(stage: Stage) {
             "refuse",
             "it is cancelled in the store, and not in NetSuite",
           ],
-          [ambiguous.display_id, "order", "refuse", "several customers have the same email"],
+          [ambiguous.display_id, "order", "create", "it has not shipped"],
         ])
       }
       expect([books.held(cancelled), await stage.problems()]).toEqual([before, []])

@@ -8,6 +8,7 @@ import { listFulfillments } from "./fulfillments"
 import { readLines } from "./sold-lines"
 import { BANKS, readList, SETTINGS, SHIPPING_METHODS, TAX_CODES, type List } from "./lookups"
 import { neededSettings, titleOf } from "./settings"
+import { isHidden, STAFF_RECORDS } from "./staff-records"
 import { stock } from "./stock"
 import { newestOf } from "./transactions"
 
@@ -79,6 +80,11 @@ function recordChecks(api: NetSuiteApi): Check[] {
       ([type, name]): Check =>
         async () =>
           !(await ifAllowed(api.send(`record/v1/${type}?limit=1`))) && permission(name),
+    ),
+    ...Object.entries(STAFF_RECORDS).map(
+      ([type, name]): Check =>
+        async () =>
+          (await isHidden(api, type)) && permission(name),
     ),
     // These are never changed, but REST opens a record for editing even to read it back.
     ...(["invoice", "customerDeposit", "customerRefund"] as const).map(

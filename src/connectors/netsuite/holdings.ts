@@ -14,6 +14,7 @@ import {
 } from "./ownership"
 import { isId, statusLetter } from "./queries"
 import { kindOf, type LineRow, readLines, type SoldLine, soldLines, units } from "./sold-lines"
+import { requireSightOfPayments } from "./staff-records"
 import { reference } from "./transactions"
 
 const WITH_LINES = ["CustInvc", "CustCred", "ItemRcpt"]
@@ -23,6 +24,7 @@ export function holdings(api: NetSuiteApi): Held.HoldingsSource {
 }
 
 async function read(api: NetSuiteApi, records: RemoteRecord[]): Promise<Held.Holdings[]> {
+  await requireSightOfPayments(api)
   const graph = new Graph(api)
   await graph.visit(records.map(({ id }) => id).filter(isId))
   const orders = records.flatMap((record) => {
