@@ -183,7 +183,7 @@ export interface AdminRecord extends Pick<LedgerRecord, "reason" | "origin" | "l
   updated_at: string
 }
 
-/** `GET /records?entity=&local_id=&order_id=&connection_id=&state=&cause=&q=` */
+/** `GET /records?id=&entity=&local_id=&order_id=&connection_id=&state=&cause=&q=` */
 export interface RecordsResponse extends Page {
   records: AdminRecord[]
 }

@@ -9,7 +9,7 @@ export type * from "./notes"
 export * from "./record"
 
 export interface RecordFilter extends Partial<
-  Record<"entity" | "state" | "local_id" | "order_id" | "connection_id", string[]>
+  Record<"id" | "entity" | "state" | "local_id" | "order_id" | "connection_id", string[]>
 > {
   q?: string
   cause?: string

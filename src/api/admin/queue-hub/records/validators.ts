@@ -6,6 +6,7 @@ import { listOf, page, text } from "../query-values"
 
 export const ListRecords = z.strictObject({
   q: text.optional(),
+  id: listOf(text),
   entity: listOf(z.enum(ENTITY_NAMES)),
   state: listOf(z.enum(RECORD_STATES)),
   local_id: listOf(text),
