@@ -4,6 +4,7 @@ import { jobCases } from "./job-cases"
 import { operationsCases } from "./operations-cases"
 import { reportCases } from "./report-cases"
 import { settingsCases } from "./settings-cases"
+import { staffCases } from "./staff-cases"
 import { syncCases } from "./sync-cases"
 
 // One merchant's first day, which begins with an empty hub. Within a file of cases, each test starts
@@ -21,6 +22,9 @@ describe("the hub in Chromium", () => {
   })
   describe("reports", () => {
     reportCases(hub)
+  })
+  describe("staff in the ERP", () => {
+    staffCases(hub)
   })
   describe("settings", () => {
     settingsCases(hub)

@@ -27,7 +27,9 @@ export function useHub() {
   beforeAll(async () => {
     await buildAdmin()
     hub.store = await startStore({
-      extensions: [join(__dirname, "sample-erp.ts")],
+      extensions: ["sample-erp.ts", "staffed-erp-connector.ts"].map((file) =>
+        join(__dirname, file),
+      ),
       env: { DISABLE_ADMIN: "false" },
     })
     hub.shop = await seedShop(hub.store.admin, { products: PRODUCTS })

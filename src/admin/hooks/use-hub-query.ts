@@ -14,19 +14,22 @@ interface Options {
   refresh?: number | false
   /** Keeps showing the last reply while that for a changed query loads. */
   keepPrevious?: boolean
+  /** `false` while there is nothing to ask for. */
+  enabled?: boolean
 }
 
 /** Reads from the hub's API, and again every few seconds while the tab is visible. */
 export function useHubQuery<Reply>(
   path: string,
   query?: object,
-  { refresh = REFRESH_MS, keepPrevious }: Options = {},
+  { refresh = REFRESH_MS, keepPrevious, enabled }: Options = {},
 ): UseQueryResult<Reply> {
   // A write may be deleting what this reads, and refreshes everything when it ends.
   const writing = useIsMutating() > 0
   return useQuery({
     queryKey: [HUB_KEY, path, query],
     queryFn: () => api.get<Reply>(path, query),
+    enabled,
     staleTime: 0,
     refetchInterval: !writing && refresh,
     placeholderData: keepPrevious ? keepPreviousData : undefined,

@@ -8,7 +8,7 @@ interface Props {
   type: string
   id: string
   reference: string | null
-  /** The order to which a payment, refund or shipment belongs. Empty if the store has lost it. */
+  /** The order that it is, or belongs to. Empty if the store has lost it. */
   orderId?: unknown
 }
 
@@ -16,10 +16,9 @@ interface Props {
 export function ItemLink({ type, id, reference, orderId }: Props): ReactNode {
   const t = useText()
   const kind = useItemName()(type)
-  const order = type !== "order" && typeof orderId === "string" && orderId
-  const page = order ? links.item("order", order) : links.item(type, id)
-  const wording =
-    order !== false || type === "import" ? "ofOrder" : type === "order" ? "order" : "other"
+  const hasOrder = typeof orderId === "string"
+  const page = hasOrder && orderId ? links.item("order", orderId) : links.item(type, id)
+  const wording = type === "order" ? "order" : hasOrder || type === "import" ? "ofOrder" : "other"
   const name = reference
     ? t(`itemNames.${wording}`, { kind, reference })
     : t("itemNames.other", { kind, reference: id })

@@ -1,6 +1,6 @@
 import { Alert, Badge } from "@medusajs/ui"
 import type { ReactNode } from "react"
-import type { Job } from "../../../types/queue-api"
+import type { JobDetail } from "../../../types/queue-api"
 import { useText } from "../../hooks/use-text"
 import { links } from "../../lib/links"
 import { FailureNotice } from "../common/failure-notice"
@@ -8,16 +8,28 @@ import { TextLink } from "../common/links"
 import { Section } from "../common/section"
 import { isFailing, JobStatusBadge } from "../jobs/job-status"
 import { useWaitingText } from "../jobs/use-waiting-text"
+import { ChoiceButtons } from "../records/choice-buttons"
+import { ComparisonTable } from "../records/comparison-table"
+import { OrderPageButton } from "../records/record-buttons"
 import { JobButtons } from "./job-buttons"
+import { useJobRecord } from "./use-job-record"
 
 /** The task, where it stands and why. */
-export function JobSummary({ job }: { job: Job }): ReactNode {
+export function JobSummary({ job }: { job: JobDetail }): ReactNode {
   const t = useText()
   const waitingText = useWaitingText()
   const { status, error, waiting, skipped } = job
   const blockers = waiting && "job_ids" in waiting ? waiting.job_ids : []
+  const record = useJobRecord(job)
+  const actions = (
+    <>
+      {record && <OrderPageButton record={record} />}
+      {record && <ChoiceButtons record={record} />}
+      <JobButtons job={job} />
+    </>
+  )
   return (
-    <Section level="h1" title={job.title} actions={<JobButtons job={job} />}>
+    <Section level="h1" title={job.title} actions={actions}>
       <div className="txt-compact-small flex flex-col gap-y-3 px-6 py-4">
         <div className="flex flex-wrap items-center gap-2 text-ui-fg-subtle">
           <JobStatusBadge status={status} />
@@ -34,6 +46,7 @@ export function JobSummary({ job }: { job: Job }): ReactNode {
             {status === "dead" && <TextLink to={links.problems()}>{t("job.toProblems")}</TextLink>}
           </FailureNotice>
         )}
+        {record && <ComparisonTable record={record} />}
         {skipped && (
           <Alert className="wrap-anywhere">
             <p className="font-medium">{t("job.skippedBy", { actor: skipped.actor })}</p>

@@ -4,6 +4,7 @@ import type { AdminProblem, AdminRecord, ProblemSample, RecordsResponse } from "
 import { useHubQuery } from "../../hooks/use-hub-query"
 import { useText } from "../../hooks/use-text"
 import { links } from "../../lib/links"
+import { isRemoteKind } from "../../lib/records"
 import { ButtonLink } from "../common/links"
 import { Loaded } from "../common/loaded"
 import { PAGE_SIZE, Pagination } from "../common/pagination"
@@ -12,22 +13,27 @@ import { AffectedRow } from "./affected-row"
 const toSample = (record: AdminRecord): ProblemSample => ({
   ...record,
   record_id: record.id,
-  item_type: record.entity,
+  item_type: isRemoteKind(record.entity) ? "order" : record.entity,
   relation_id: record.local_id,
   message: record.error?.message ?? "",
 })
 
-function Rows({
-  problem,
-  samples,
-}: {
+interface Props {
   problem: AdminProblem
-  samples: ProblemSample[]
-}): ReactNode {
+  /** The records of the samples that are shown. */
+  records: AdminRecord[]
+}
+
+function Rows({ problem, samples, records }: Props & { samples: ProblemSample[] }): ReactNode {
   return (
     <ul className="divide-y">
       {samples.map((sample) => (
-        <AffectedRow key={sample.record_id ?? sample.job_id} problem={problem} sample={sample} />
+        <AffectedRow
+          key={sample.record_id ?? sample.job_id}
+          problem={problem}
+          sample={sample}
+          record={records.find(({ id }) => id === sample.record_id)}
+        />
       ))}
     </ul>
   )
@@ -45,7 +51,7 @@ function AllRecords({ problem }: { problem: AdminProblem }): ReactNode {
     <Loaded query={query}>
       {(page) => (
         <>
-          <Rows problem={problem} samples={page.records.map(toSample)} />
+          <Rows problem={problem} samples={page.records.map(toSample)} records={page.records} />
           <Pagination page={page} onChange={setOffset} />
         </>
       )}
@@ -54,7 +60,7 @@ function AllRecords({ problem }: { problem: AdminProblem }): ReactNode {
 }
 
 /** What a problem affects: the latest few, and on request all. */
-export function Affected({ problem }: { problem: AdminProblem }): ReactNode {
+export function Affected({ problem, records }: Props): ReactNode {
   const t = useText()
   const [all, setAll] = useState(false)
   const { queue, cause, count, samples, connection } = problem
@@ -62,7 +68,7 @@ export function Affected({ problem }: { problem: AdminProblem }): ReactNode {
   const label = t("problems.showAll", { count })
   return (
     <>
-      <Rows problem={problem} samples={samples} />
+      <Rows problem={problem} samples={samples} records={records} />
       {count > samples.length && (
         <div className="px-6 py-3">
           {connection ? (

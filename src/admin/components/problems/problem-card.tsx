@@ -5,16 +5,21 @@ import { useFormat } from "../../hooks/use-format"
 import { useJobTypes } from "../../hooks/use-job-types"
 import { useText } from "../../hooks/use-text"
 import { links } from "../../lib/links"
+import { isInQuestion } from "../../lib/records"
 import { TextLink } from "../common/links"
 import { Section } from "../common/section"
 import { Affected } from "./affected"
 import { ProblemButtons } from "./problem-buttons"
+import { useSampleRecords } from "./use-sample-records"
 
 export function ProblemCard({ problem }: { problem: AdminProblem }): ReactNode {
   const t = useText()
   const format = useFormat()
   const { job_types } = useJobTypes()
   const { cause, connection, queue, count } = problem
+  const records = useSampleRecords(problem)
+  // The only record then has these buttons itself, beside its choices.
+  const isOneQuestion = count === 1 && records.some(isInQuestion)
   const types = problem.types.map(
     (type) => job_types.find(({ name }) => name === type)?.label ?? type,
   )
@@ -34,13 +39,13 @@ export function ProblemCard({ problem }: { problem: AdminProblem }): ReactNode {
     <Section
       title={cause.charAt(0).toUpperCase() + cause.slice(1)}
       description={description}
-      actions={<ProblemButtons problem={problem} />}
+      actions={!isOneQuestion && <ProblemButtons problem={problem} />}
     >
       <p className="txt-compact-small flex gap-x-2 bg-ui-bg-subtle px-6 py-3 wrap-anywhere">
         <LightBulb className="mt-0.5 shrink-0 text-ui-fg-subtle" />
         {problem.remedy ?? t("problems.noRemedy")}
       </p>
-      <Affected problem={problem} />
+      <Affected problem={problem} records={records} />
     </Section>
   )
 }

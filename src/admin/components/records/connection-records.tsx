@@ -6,6 +6,7 @@ import { useFormat } from "../../hooks/use-format"
 import { useText } from "../../hooks/use-text"
 import en from "../../i18n/json/en.json"
 import { links } from "../../lib/links"
+import { worthListing } from "../../lib/records"
 import { RecordRow } from "./record-row"
 import { SyncButton } from "./sync-button"
 
@@ -46,7 +47,9 @@ export function ConnectionRecords({ subject, connection, records, overview }: Pr
   const reason = records.length ? undefined : whyNotSent(subject, connection)
   const queue = overview?.queues.find(({ id }) => id === connection.queue)
   const stopped = overview?.paused || queue?.paused ? "queue_paused" : queue?.hold && "held"
-  const sorted = records.toSorted((a, b) => KINDS.indexOf(a.entity) - KINDS.indexOf(b.entity))
+  const sorted = worthListing(records).toSorted(
+    (a, b) => KINDS.indexOf(a.entity) - KINDS.indexOf(b.entity),
+  )
   return (
     <div
       role="group"
@@ -64,9 +67,9 @@ export function ConnectionRecords({ subject, connection, records, overview }: Pr
           {t(`widget.notSent.${reason}`, { start: format.time(connection.start_date) })}
         </p>
       ) : (
-        <ul className="flex flex-col gap-y-2">
+        <ul className="flex flex-col gap-y-3">
           {sorted.map((record) => (
-            <RecordRow key={record.id} record={record} connection={connection} />
+            <RecordRow key={record.id} record={record} connection={connection} others={records} />
           ))}
         </ul>
       )}

@@ -12,11 +12,14 @@ interface Props {
   connectionName: string
 }
 
-/** Links a record to one that the remote already has. */
-export function LinkButton({ recordId, connectionName: name }: Props): ReactNode {
+function LinkDialog({
+  recordId,
+  connectionName: name,
+  onClose,
+}: Props & { onClose(): void }): ReactNode {
   const t = useText()
-  const [open, setOpen] = useState(false)
-  const [differs, setDiffers] = useState(false)
+  // Set once the server has warned that the typed record is cancelled or has another total.
+  const [wasWarned, setWasWarned] = useState(false)
   const link = async (form: FormData): Promise<string> => {
     const remote_id = String(form.get("remote_id")).trim()
     const relabel = withLabels({
@@ -27,32 +30,48 @@ export function LinkButton({ recordId, connectionName: name }: Props): ReactNode
     await api
       .post(`/records/${recordId}/link`, { remote_id, accept_difference })
       .catch((error: Error) => {
-        if (error.message.includes("accept_difference")) setDiffers(true)
+        if (error.message.includes("accept_difference")) setWasWarned(true)
         return relabel(error)
       })
     return t("link.done")
   }
   return (
+    <Dialog
+      title={t("link.title")}
+      description={t("link.question", { name })}
+      confirm={t("link.confirm")}
+      run={link}
+      onClose={onClose}
+    >
+      <Field label={t("link.field", { name })}>
+        {(control) => (
+          <Input
+            {...control}
+            name="remote_id"
+            required
+            autoComplete="off"
+            // What a person has confirmed of one record must not pass for another.
+            onChange={() => setWasWarned(false)}
+          />
+        )}
+      </Field>
+      {wasWarned && (
+        <Field inline label={t("link.acceptDifference")} hint={t("link.acceptHint")}>
+          {(control) => <Switch {...control} className="shrink-0" name="accept_difference" />}
+        </Field>
+      )}
+    </Dialog>
+  )
+}
+
+/** Links a record to one that the remote already has. */
+export function LinkButton(props: Props): ReactNode {
+  const t = useText()
+  const [open, setOpen] = useState(false)
+  return (
     <>
       <ActionButton onClick={() => setOpen(true)}>{t("link.label")}</ActionButton>
-      {open && (
-        <Dialog
-          title={t("link.title")}
-          description={t("link.question", { name })}
-          confirm={t("link.confirm")}
-          run={link}
-          onClose={() => setOpen(false)}
-        >
-          <Field label={t("link.field", { name })}>
-            {(control) => <Input {...control} name="remote_id" required autoComplete="off" />}
-          </Field>
-          {differs && (
-            <Field inline label={t("link.acceptDifference")}>
-              {(control) => <Switch {...control} name="accept_difference" />}
-            </Field>
-          )}
-        </Dialog>
-      )}
+      {open && <LinkDialog {...props} onClose={() => setOpen(false)} />}
     </>
   )
 }

@@ -5,16 +5,20 @@ import { useFormat } from "../../hooks/use-format"
 import { useItemName } from "../../hooks/use-item-name"
 import { useText } from "../../hooks/use-text"
 import { links } from "../../lib/links"
+import { differs, isInQuestion, isMadeInRemote } from "../../lib/records"
 import { TextLink } from "../common/links"
+import { ChoiceButtons } from "./choice-buttons"
+import { ComparisonTable } from "./comparison-table"
 import { LinkButton } from "./link-button"
+import { RetryAndSkipButtons, UnlinkButton } from "./record-buttons"
 
 const COLORS = { synced: "green", pending: "orange", failed: "red", skipped: "grey" } as const
 
-function RemoteNumber({
-  record: { remote_number, remote_url },
-}: {
+interface OfRecord {
   record: AdminRecord
-}): ReactNode {
+}
+
+function RemoteNumber({ record: { remote_number, remote_url } }: OfRecord): ReactNode {
   const t = useText()
   if (!remote_url) return remote_number
   return (
@@ -24,41 +28,78 @@ function RemoteNumber({
   )
 }
 
-interface Props {
-  record: AdminRecord
-  connection: AdminConnection
+function StateBadge({ record, others }: Omit<Props, "connection">): ReactNode {
+  const t = useText()
+  const { state } = record
+  const isLeftDifferent = differs(record, others) && (state === "synced" || state === "skipped")
+  return (
+    <StatusBadge color={isLeftDifferent ? "orange" : COLORS[state]} className="shrink-0">
+      {t(isLeftDifferent ? `widget.differs.${state}` : `recordStates.${state}`)}
+    </StatusBadge>
+  )
 }
 
-export function RecordRow({ record, connection }: Props): ReactNode {
+function Details({ record }: OfRecord): ReactNode {
   const t = useText()
   const format = useFormat()
-  const itemName = useItemName()
-  const { state, amount, currency_code, synced_at, error, job_id } = record
+  const { state, amount, currency_code, synced_at, covered_by, connection_name: name } = record
   const details = [
     amount && currency_code && format.money(amount, currency_code),
+    isMadeInRemote(record) && t("widget.madeIn", { name }),
     synced_at && t("widget.syncedAt", { time: format.time(synced_at) }),
     state === "skipped" && record.skip_reason,
   ]
-  const troubled = state === "failed" || (state === "pending" && error)
-  const unconfirmed = record.entity === "customer" && state === "skipped" && !!record.remote_id
   return (
-    <li className="flex flex-col gap-y-0.5 wrap-anywhere">
+    <div className="text-ui-fg-subtle">
+      <p>{details.filter(Boolean).join(" · ")}</p>
+      {covered_by.length > 0 && (
+        <p>{t("widget.coveredBy", { name, numbers: covered_by.join(", ") })}</p>
+      )}
+    </div>
+  )
+}
+
+function mayLink(
+  { entity, state, remote_id }: AdminRecord,
+  { linkable }: AdminConnection,
+): boolean {
+  const isUnconfirmedCustomer = entity === "customer" && state === "skipped" && !!remote_id
+  return linkable.includes(entity) && (isUnconfirmedCustomer || (state === "failed" && !remote_id))
+}
+
+interface Props extends OfRecord {
+  connection: AdminConnection
+  /** The connection's other records of the same item. */
+  others: AdminRecord[]
+}
+
+export function RecordRow({ record, connection, others }: Props): ReactNode {
+  const t = useText()
+  const itemName = useItemName()
+  const { state, job_id } = record
+  const error = state === "failed" || state === "pending" ? record.error : null
+  const inQuestion = isInQuestion(record)
+  return (
+    <li className="flex flex-col gap-y-1 wrap-anywhere">
       <div className="flex items-center justify-between gap-x-2">
         <span>
           {itemName(record.entity)} <RemoteNumber record={record} />
         </span>
-        <StatusBadge color={COLORS[state]} className="shrink-0">
-          {t(`recordStates.${state}`)}
-        </StatusBadge>
+        <StateBadge record={record} others={others} />
       </div>
-      <p className="text-ui-fg-subtle">{details.filter(Boolean).join(" · ")}</p>
-      {troubled && error && <p className="line-clamp-4 text-ui-tag-red-text">{error.message}</p>}
-      {unconfirmed && connection.linkable.includes("customer") && (
-        <div>
+      <Details record={record} />
+      {error && <p className="line-clamp-4 text-ui-tag-red-text">{error.message}</p>}
+      <ComparisonTable record={record} />
+      {inQuestion && <p className="text-ui-fg-subtle">{error?.remedy}</p>}
+      <div className="flex flex-wrap items-center gap-2 py-1 empty:hidden">
+        <ChoiceButtons record={record} />
+        {mayLink(record, connection) && (
           <LinkButton recordId={record.id} connectionName={connection.name} />
-        </div>
-      )}
-      {troubled && (
+        )}
+        {inQuestion && <RetryAndSkipButtons record={record} />}
+        {record.can_unlink && <UnlinkButton record={record} />}
+      </div>
+      {error && (
         <div className="flex flex-wrap items-center gap-x-3">
           {state === "failed" && (
             <TextLink to={links.problems({ queue: connection.queue })}>
@@ -66,11 +107,6 @@ export function RecordRow({ record, connection }: Props): ReactNode {
             </TextLink>
           )}
           {job_id && <TextLink to={links.job(job_id)}>{t("common.viewJob")}</TextLink>}
-          {state === "failed" &&
-            !record.remote_id &&
-            connection.linkable.includes(record.entity) && (
-              <LinkButton recordId={record.id} connectionName={connection.name} />
-            )}
         </div>
       )}
     </li>

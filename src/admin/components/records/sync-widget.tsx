@@ -10,6 +10,7 @@ import { Loaded } from "../common/loaded"
 import { Section } from "../common/section"
 import { ConnectionRecords, type Subject } from "./connection-records"
 import { SyncButton } from "./sync-button"
+import { useOrderRefresh } from "./use-order-refresh"
 
 const limit = 200
 
@@ -20,6 +21,7 @@ function SyncState(subject: Subject): ReactNode {
   const query = useHubQuery<RecordsResponse>("/records", { ...filter, limit })
   const { data } = useHubQuery<ConnectionsResponse>("/connections", { limit }, { refresh: false })
   const overview = useHubQuery<OverviewResponse>("/overview", undefined, { refresh: false })
+  useOrderRefresh(query.data?.records)
   const imported = query.data?.records.find((record) => record.entity === "import")
   const source = data?.connections.find(({ id }) => id === imported?.connection_id)
   const connections = data?.connections.filter((one) => entity in one.switches || one === source)

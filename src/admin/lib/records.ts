@@ -1,0 +1,34 @@
+import type { AdminRecord, Entity } from "../../types/sync"
+
+/** Whether its records stand for something that was done in the remote. */
+export const isRemoteKind = (entity: Entity): boolean => entity.startsWith("remote_")
+
+/** Whether it has failed with both sides to show, so that a person decides on it by itself. */
+export const isInQuestion = ({ state, comparison }: AdminRecord): boolean =>
+  state === "failed" && !!comparison
+
+/** An order also differs for as long as a change that staff made to it is not followed or undone. */
+export function differs(record: AdminRecord, others: AdminRecord[]): boolean {
+  const isEdited = others.some(({ entity, comparison }) => entity === "remote_edit" && comparison)
+  return !!record.comparison || (record.entity === "order" && isEdited)
+}
+
+export function isMadeInRemote({ entity, order_id, origin, link }: AdminRecord): boolean {
+  const isDocument = !!order_id && entity !== "remote_status"
+  return isDocument && (origin === "remote" || link === "adopted" || link === "linked")
+}
+
+/**
+ * Leaves out each finished look at the remote that found nothing, or found a document that another
+ * record now shows: a payment that staff entered is also the counterpart of the store's capture.
+ */
+export function worthListing(records: AdminRecord[]): AdminRecord[] {
+  const isShownByAnother = ({ entity, remote_id }: AdminRecord): boolean =>
+    records.some((other) => `remote_${other.entity}` === entity && other.remote_id === remote_id)
+  return records.filter(
+    (record) =>
+      !isRemoteKind(record.entity) ||
+      record.state !== "synced" ||
+      (record.remote_id && !isShownByAnother(record)),
+  )
+}
