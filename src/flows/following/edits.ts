@@ -39,10 +39,16 @@ function compare({ order, holdings }: View, { lines }: StaffEdits): Comparison {
   const change = lines.length
     ? sum(lines.map(({ line, held }) => decimal(held?.total ?? 0).minus(line?.total ?? 0)))
     : decimal(holdings.order.total).minus(total)
+  // A remote may leave goods in its total that staff have given up on. If not, its own rounding is shown.
+  const isItsTotal = change
+    .plus(total)
+    .minus(holdings.order.total)
+    .abs()
+    .lte(currency.unit.times(lines.length))
   const totals = {
     label: "Total",
     store: money(total),
-    remote: money(change.plus(total)),
+    remote: money(isItsTotal ? holdings.order.total : change.plus(total)),
     url: holdings.order.url,
   }
   const owed = currency.round(owedToCustomer(order).minus(change))
@@ -162,13 +168,13 @@ export const pullEdit = following(findEdits, async (attempt, view, found) => {
     ...(hasShippedMore || parent.skipped_by ? [] : [{ action: "restore" } as const]),
   ]
   const comparison = compare(view, found)
+  if (typeof edit === "string")
+    comparison.consequence += ` It cannot be applied in the store, since ${edit}.`
   const changes = comparison.rows.map(
     ({ label, store, remote }) => `${label}: ${remote ?? "none"} there, ${store ?? "none"} here`,
   )
-  const whyNot =
-    typeof edit === "string" ? ` It cannot be applied in the store, since ${edit}.` : ""
   const edited = problem(
-    `Order #${order.reference} was changed in ${name} (${numberOf(holdings.order)}). ${changes.join("; ")}. ${comparison.consequence}${whyNot}`,
+    `Order #${order.reference} was changed in ${name} (${numberOf(holdings.order)}). ${comparison.consequence} ${changes.join("; ")}.`,
     {
       code: "edited_in_remote",
       cause: `the order was changed in ${name}`,
