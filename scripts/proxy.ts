@@ -19,10 +19,12 @@ export interface Proxy {
   /** Asked once the target has answered with `status`: whether to hang up instead of replying. */
   drops(request: ProxiedRequest, status: number): boolean
   dropped: number
+  /** Asked before `drops`: whether to keep the connection open and never reply. */
+  swallows(request: ProxiedRequest, status: number): boolean
   close(): void
 }
 
-/** Passes every request on, until its `refuses` or `drops` is replaced. */
+/** Passes every request on, until its `refuses`, `swallows` or `drops` is replaced. */
 export async function startProxy(target: string): Promise<Proxy> {
   const server = createServer((request, response) => {
     const { method = "GET", url = "/", headers } = request
@@ -32,6 +34,7 @@ export async function startProxy(target: string): Promise<Proxy> {
 
     const upstream = forward(target + url, { method, headers, agent: false }, async (reply) => {
       const body = await buffer(reply)
+      if (proxy.swallows({ method, url, headers }, reply.statusCode!)) return
       if (!proxy.drops({ method, url, headers }, reply.statusCode!)) {
         return response.writeHead(reply.statusCode!, reply.headers).end(body)
       }
@@ -48,6 +51,7 @@ export async function startProxy(target: string): Promise<Proxy> {
     refuses: () => undefined,
     drops: () => false,
     dropped: 0,
+    swallows: () => false,
     close: () => server.close().closeAllConnections(),
   }
   return proxy

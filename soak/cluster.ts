@@ -1,25 +1,37 @@
-import { execFileSync } from "node:child_process"
+import { execFile, execFileSync } from "node:child_process"
 import { randomUUID } from "node:crypto"
 import { existsSync, mkdirSync, renameSync } from "node:fs"
 import { dirname, join } from "node:path"
+import { promisify } from "node:util"
 import { ADMIN_EMAIL } from "../demo/admin-client"
 import { fingerprint } from "../scripts/fingerprint"
 import { startPostgres } from "../scripts/postgres"
 import { startRedis, type Redis } from "../scripts/redis"
 import { medusa, migrate, ROOT } from "../scripts/store"
+import { startTcpProxy, type TcpProxy } from "../scripts/tcp-proxy"
 import { redisModules, type Contender } from "./contenders"
-import { pause, type Context } from "./context"
+import { pause, sql, type Context } from "./context"
 import { MedusaProcess } from "./medusa-process"
 
 export const ADMIN_PASSWORD = "soak-on-loopback"
 
+const run = promisify(execFile)
+
 /** The store's own machines. */
 export interface Cluster {
+  /** Leads straight to PostgreSQL, whereas the store's processes go through `database_proxy`. */
   database_url: string
+  database_proxy: TcpProxy
   server: MedusaProcess
   /** The first is the one to kill. The second stays up, and its memory is in `memory_file`. */
   workers: MedusaProcess[]
   memory_file: string
+  stopStore(): Promise<unknown>
+  startStore(): Promise<unknown>
+  /** Runs `npx queue-hub` with these arguments. */
+  command(...args: string[]): Promise<unknown>
+  /** Dumps the database, and returns how to put the dump in its place. */
+  backUp(): Promise<() => Promise<void>>
   restartPostgres(downSeconds: number): Promise<void>
   redis?: Pick<Redis, "command"> & { restart(downSeconds: number): Promise<void> }
 }
@@ -47,8 +59,11 @@ export async function startCluster(
   }
   await prepareDatabase(context, { ...base, STORE_MODULES: modules })
 
+  const database_proxy = await startTcpProxy(base.DATABASE_URL)
+  onClose(database_proxy.close)
   const env = {
     ...base,
+    DATABASE_URL: database_proxy.url,
     ...storeEnv,
     STORE_DIR: plain_store,
     STORE_MODULES: bus && modules,
@@ -66,9 +81,27 @@ export async function startCluster(
 
   return {
     database_url: base.DATABASE_URL,
+    database_proxy,
     server,
     workers,
     memory_file,
+    stopStore: () => Promise.all([server, ...workers].map((one) => one.stop())),
+    startStore: () => Promise.all([server, ...workers].map((one) => one.kill())),
+    command: (...args) =>
+      run("npm", ["run", "queue-hub", "--", ...args], {
+        cwd: ROOT,
+        env: { ...process.env, ...env, NODE_ENV: "production", SOAK_PROCESS: "command" },
+        signal: context.signal,
+      }),
+    async backUp() {
+      const [database, dump] = [`--dbname=${base.DATABASE_URL}`, join(directory, "backup.dump")]
+      await run("pg_dump", [database, "--format=custom", `--file=${dump}`])
+      return async () => {
+        await sql(postgres.url("template1"), "drop database postgres with (force)")
+        await sql(postgres.url("template1"), "create database postgres template template0")
+        await run("pg_restore", [database, "--single-transaction", dump])
+      }
+    },
     async restartPostgres(downSeconds) {
       postgres.stop()
       isDown = true

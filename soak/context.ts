@@ -22,10 +22,11 @@ export async function within(
   context: Context,
   seconds: number,
   condition: () => unknown,
+  everySeconds = 0.2,
 ): Promise<boolean> {
   for (const deadline = Date.now() + seconds * 1000; !(await condition());) {
     if (Date.now() > deadline) return false
-    await pause(context, 0.2)
+    await pause(context, everySeconds)
   }
   return true
 }

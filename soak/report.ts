@@ -25,10 +25,11 @@ Load average over the last five minutes: ${loadavg()[1].toFixed(1)}\n`)
     const { made, met } = faults.get(label)!
     console.log(`${label} × ${made}${met < made ? `, of which ${made - met} met no work` : ""}`)
   }
-  for (const { remote, orders: own, findings } of verdicts) {
-    console.log(`\n${remote.name}: ${own.length} orders, ${findings.length} findings`)
+  for (const { remote, orders: own, findings, losses } of verdicts) {
+    const named = losses ? `, ${losses.named.length} lines in the restore's report` : ""
+    console.log(`\n${remote.name}: ${own.length} orders${named}, ${findings.length} findings`)
     for (const { kind, reference, detail } of findings.slice(0, MOST_LINES)) {
-      console.log(`  #${reference} is ${kind}: ${detail}`)
+      console.log(`  ${/^\d/.test(reference) ? "#" : ""}${reference} is ${kind}: ${detail}`)
     }
   }
   for (const line of stuck.slice(0, MOST_LINES)) console.log(`Stuck: ${line}`)

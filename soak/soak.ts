@@ -1,15 +1,18 @@
 import { join } from "node:path"
 import { logIn } from "../demo/admin-client"
 import { check, findsPlantedFaults, type Verdict } from "./check"
+import { readLevels } from "./check/stock"
 import { readStoreOrders } from "./check/store-orders"
 import { ADMIN_PASSWORD, startCluster } from "./cluster"
 import type { Contender } from "./contenders"
 import type { Context } from "./context"
 import { Faults } from "./faults"
+import { changeInLongTransaction } from "./long-transaction"
 import { readMemory, type Memory } from "./memory"
 import { openNetSuite } from "./remotes/netsuite"
 import { openOdoo } from "./remotes/odoo"
 import { openWebhook } from "./remotes/webhook"
+import { restoreInPlace } from "./restore"
 import { connectQueueHub, connectSubscriber } from "./senders"
 import { settle, type Settled } from "./settle"
 import { openShop } from "./shop"
@@ -36,11 +39,13 @@ export interface Outcome extends Settled {
 
 /** Two cores keep up with these. Odoo takes as much CPU for an order as Medusa does. */
 const CHECKOUT_SECONDS = { with_erps: 4, without: 2 }
+/** The restore and the long transaction take minutes each, so a shorter run has neither. */
+const SLOW_FAULTS_FROM_SECONDS = 300
 
 export async function soak(context: Context, plan: Plan): Promise<Outcome> {
   const { log } = context
   log("Starting the remotes and the store")
-  const webhook = await openWebhook(context)
+  const webhook = await openWebhook(context, !plan.contender.plain_store)
   const erps = plan.erps ? [await openOdoo(context), await openNetSuite(context)] : []
   const remotes = [webhook, ...erps]
   const WEBHOOK_FILE = join(context.directory, "webhook.json")
@@ -54,24 +59,35 @@ export async function soak(context: Context, plan: Plan): Promise<Outcome> {
 
   log("Selling")
   const warehouses = new Warehouses(context, erps)
-  const traffic = new Traffic(context, cluster, admin, channels, warehouses)
-  const faults = new Faults(context, cluster, remotes, sender.enterKey)
-  const began = Date.now()
+  const every = plan.erps ? CHECKOUT_SECONDS.with_erps : CHECKOUT_SECONDS.without
+  const traffic = new Traffic(context, cluster, admin, channels, warehouses, every)
+  const faults = new Faults(context, cluster, remotes, sender.enterKey, plan.erps)
   let [faultsAreOver, hasSettled] = [!plan.faults, false]
   const shipping = warehouses.work(() => hasSettled)
+  const hasSlowFaults = plan.faults && plan.erps && context.seconds >= SLOW_FAULTS_FROM_SECONDS
+  // The restore comes first, since it restarts the worker whose memory is watched.
+  const stage = { cluster, admin, traffic, warehouses, webhook, erps }
+  const restored = hasSlowFaults ? await restoreInPlace(context, stage) : undefined
+  if (restored) faults.count("Store: a restore in place", restored.met)
+  const longTransaction = hasSlowFaults
+    ? changeInLongTransaction(context, cluster, await traffic.placeIdleOrders())
+    : undefined
+  const began = Date.now()
   await Promise.all([
-    plan.faults && faults.run().then(() => (faultsAreOver = true)),
-    traffic.run(
-      plan.erps ? CHECKOUT_SECONDS.with_erps : CHECKOUT_SECONDS.without,
-      () => faultsAreOver && Date.now() - began > context.seconds * 1000,
-    ),
+    plan.faults && faults.run(longTransaction).then(() => (faultsAreOver = true)),
+    traffic.run(() => faultsAreOver && Date.now() - began > context.seconds * 1000),
   ])
   const ended = Date.now()
 
   log("Waiting for the work to end")
   const checkAll = async (): Promise<Verdict[]> => {
-    const orders = await readStoreOrders(admin)
-    return Promise.all(remotes.map((remote) => check(orders, channels, remote)))
+    const orders = await readStoreOrders(admin, traffic.undisturbed)
+    const levels = await readLevels(admin)
+    return Promise.all(
+      remotes.map(async (remote) =>
+        check({ orders, levels, losses: await restored?.lossesOf(remote) }, channels, remote),
+      ),
+    )
   }
   const unshipped = (): string[] =>
     [...warehouses.waiting.keys()].map((reference) => `order ${reference} could not be shipped`)
@@ -84,8 +100,7 @@ export async function soak(context: Context, plan: Plan): Promise<Outcome> {
   }
   hasSettled = true
   await shipping
-  const processes = [server, ...workers]
-  await Promise.all(processes.map((medusa) => medusa.stop()))
+  await cluster.stopStore()
   const repeats = webhook.repeats()
 
   log("Planting faults for the checker to find")
@@ -99,7 +114,7 @@ export async function soak(context: Context, plan: Plan): Promise<Outcome> {
     settling_seconds,
     cut_short: traffic.cutShort,
     faults: faults.counts,
-    crashes: processes.reduce((total, { crashes }) => total + crashes, 0),
+    crashes: [server, ...workers].reduce((total, { crashes }) => total + crashes, 0),
     repeats,
     memory: workers.length ? readMemory(cluster.memory_file, began, ended) : undefined,
     blind_spots,

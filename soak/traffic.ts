@@ -20,6 +20,8 @@ const STORIES = [
 ] as const
 type Step = (typeof STORIES)[number][number]
 
+const MONEY_STEPS: Step[] = ["capture", "goodwill", "repay"]
+
 const BUYERS = 25
 const MOST_AT_ONCE = 8
 /** Enough in each sales channel to plant faults in. */
@@ -29,7 +31,14 @@ const FEWEST_ORDERS = 3
 export class Traffic {
   /** Stories that ended early because a request to the store failed. Nobody tries again. */
   cutShort = 0
+  /** The ids of the orders about which no request has failed. */
+  readonly undisturbed = new Set<string>()
   private readonly placed = { Warehouse: 0, Depot: 0 }
+  private readonly stepsUnderWay = new Set<Promise<unknown>>()
+  private turns = 0
+  private hold?: Promise<unknown>
+  /** From a backup until it is restored. */
+  private isAfterBackup = false
 
   constructor(
     private readonly context: Context,
@@ -37,16 +46,19 @@ export class Traffic {
     private readonly admin: AxiosInstance,
     private readonly channels: Channels,
     private readonly warehouses: Warehouses,
+    /** About how many seconds lie between two checkouts. */
+    private readonly every: number,
   ) {}
 
-  /** Starts a checkout about `every` so many seconds, and returns when the last story has ended. */
-  async run(every: number, isOver: () => boolean): Promise<void> {
-    const { context } = this
+  /** Returns when the last story has ended. */
+  async run(isOver: () => boolean): Promise<void> {
+    const { context, every } = this
     const arrivals = seeded(context.seed, "arrivals")
     const underWay = new Set<Promise<unknown>>()
     const tooFew = (): boolean => Math.min(...Object.values(this.placed)) < FEWEST_ORDERS
-    for (let turn = 0; !isOver() || tooFew(); turn++) {
+    while (!isOver() || tooFew()) {
       await this.cluster.server.up
+      const turn = this.turns++
       const story = this.play(
         turn % 2 ? "Depot" : "Warehouse",
         seeded(context.seed, `order ${turn}`),
@@ -63,14 +75,48 @@ export class Traffic {
     await Promise.all(underWay)
   }
 
+  /** Places an order in each sales channel that no story goes on with, and gives their ids. */
+  async placeIdleOrders(): Promise<string[]> {
+    const ids: string[] = []
+    for (const shop of Object.values(this.channels))
+      ids.push((await placeOrder(this.admin, shop)).id)
+    for (const id of ids) this.undisturbed.add(id)
+    return ids
+  }
+
+  /** Runs `backUp` between steps, so that the backup has each step whole or not at all. */
+  async holdForBackup<Result>(backUp: () => Promise<Result>): Promise<Result> {
+    const backingUp = Promise.allSettled(this.stepsUnderWay).then(backUp)
+    this.isAfterBackup = true
+    this.hold = backingUp.finally(() => (this.hold = undefined))
+    await this.hold
+    return backingUp
+  }
+
+  forgetBackup(): void {
+    this.isAfterBackup = false
+  }
+
+  private async take<Result>(step: () => Promise<Result>): Promise<Result> {
+    await this.cluster.server.up
+    while (this.hold) await this.hold
+    const underWay = step()
+    this.stepsUnderWay.add(underWay)
+    return underWay.finally(() => this.stepsUnderWay.delete(underWay))
+  }
+
   private async play(location: Location, random: Random): Promise<void> {
     const { admin } = this
     const skus = random.shuffle(SKUS).slice(0, random.integer(1, 2))
     const items: Quantities = Object.fromEntries(skus.map((sku) => [sku, random.integer(2, 4)]))
-    const order = await placeOrder(admin, this.channels[location], {
-      items,
-      country: random.pick(REGIONS).country,
-      email: `buyer${random.integer(1, BUYERS)}@example.test`,
+    let isBeforeBackup = true
+    const order = await this.take(() => {
+      isBeforeBackup = !this.isAfterBackup
+      return placeOrder(admin, this.channels[location], {
+        items,
+        country: random.pick(REGIONS).country,
+        email: `buyer${random.integer(1, BUYERS)}@example.test`,
+      })
     })
     this.placed[location]++
 
@@ -97,10 +143,21 @@ export class Traffic {
       cancel: () => admin.post(`/admin/orders/${order.id}/cancel`),
       ship: () => this.warehouses.release(location, String(order.display_id), items),
     }
+    // A restore's report names lost money, but no lost edit or cancellation. So between the backup
+    // and the restore, an order that is in the backup is only paid or refunded, or else shipped.
+    let hasLostMoney = false
+    const tryStep = async (step: Step): Promise<boolean> => {
+      if (isBeforeBackup && this.isAfterBackup) {
+        if (MONEY_STEPS.includes(step)) hasLostMoney = true
+        else if (step !== "ship" || hasLostMoney) return false
+      }
+      await steps[step]()
+      return true
+    }
     for (const step of random.pick(STORIES)) {
       await pause(this.context, random.between(0, 4))
-      await this.cluster.server.up
-      await steps[step]()
+      if (!(await this.take(() => tryStep(step)))) break
     }
+    this.undisturbed.add(order.id)
   }
 }

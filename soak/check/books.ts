@@ -22,6 +22,8 @@ export interface Account {
 
 export class Books {
   readonly accounts = new Map<string, Account>()
+  /** The goods in an ERP's warehouse, whether or not an order waits for them. */
+  on_hand: Quantities = {}
 
   /** A webhook is told of neither invoices nor parcels. */
   constructor(readonly invoices: boolean) {}

@@ -48,6 +48,7 @@ export async function openNetSuite({ onClose }: Context): Promise<Remote> {
 
     async read() {
       const books = new Books(true)
+      books.on_hand = bySku(SKUS.map((sku) => [sku, staff.onHand(sku)]))
       const all = (type: Transaction["type"]): [Account, Transaction][] =>
         db.where(type, "true").map((record) => {
           const { otherRefNum, memo } = record.fields
@@ -78,5 +79,6 @@ export async function openNetSuite({ onClose }: Context): Promise<Remote> {
       const [order] = staff.orders(wrong)
       db.save({ ...order, total: order.total + 1 })
     },
+    addToStock: async (sku) => staff.setStock(sku, staff.onHand(sku) + 1),
   }
 }

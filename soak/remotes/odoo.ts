@@ -71,7 +71,17 @@ export async function openOdoo({ directory, onClose }: Context): Promise<Remote>
         tax_ids: [[6, 0, []]],
       })
     },
+    addToStock: async (sku) => staff.setStock(sku, (await readOnHand(staff))[sku] + 1),
   }
+}
+
+async function readOnHand(staff: OdooStaff): Promise<Quantities> {
+  const products = await staff.find<{ default_code: string; qty_available: number }>(
+    "product.product",
+    [["default_code", "in", SKUS]],
+    ...["default_code", "qty_available"],
+  )
+  return bySku(products.map(({ default_code, qty_available }) => [default_code, qty_available]))
 }
 
 function passlibHash(key: string): string {
@@ -99,6 +109,7 @@ type Bill = Record<"invoice_origin" | "move_type" | "state", string> & { amount_
 /** Every record, drafts too, so that nothing which a retry left behind can hide. */
 async function readBooks(staff: OdooStaff): Promise<Books> {
   const books = new Books(true)
+  books.on_hand = await readOnHand(staff)
   const orders = await staff.find<Order>(
     "sale.order",
     [],

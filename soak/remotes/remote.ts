@@ -20,4 +20,6 @@ export interface Remote {
   read(): Promise<Books>
   /** Damages three orders, which are named by their numbers in the store. */
   plant(references: Record<"lost" | "doubled" | "wrong", string>): Promise<void>
+  /** Counts one more unit into an ERP's warehouse. */
+  addToStock?(sku: string): Promise<void>
 }

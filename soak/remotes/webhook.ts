@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto"
+import { isDeepStrictEqual } from "node:util"
 import { startReceiver, type Message } from "../../demo/receiver"
 import { startProxy } from "../../scripts/proxy"
 import { Books, bySku, cents, type Sale } from "../check/books"
@@ -12,10 +13,18 @@ interface OrderData extends Record<"currency_code" | "status" | "total" | "tax_t
 export interface WebhookRemote extends Remote {
   /** How many deliveries had the id of an earlier one. */
   repeats(): number
+  /** What its staff do after a restore: strike out what came `since` then about these ids. */
+  setAside(ids: Set<string>, since: string): void
 }
 
-/** A receiver that does as Standard Webhooks says: it ignores an id that it has seen. */
-export async function openWebhook({ onClose }: Context): Promise<WebhookRemote> {
+/**
+ * A receiver that does as Standard Webhooks says: it ignores an id that it has seen. A plain
+ * subscriber sends the present state for each event, so its updates may well say the same twice.
+ */
+export async function openWebhook(
+  { onClose }: Context,
+  updatesMustDiffer: boolean,
+): Promise<WebhookRemote> {
   const receiver = await startReceiver()
   onClose(receiver.close)
   const proxy = await startProxy(new URL(receiver.url).origin)
@@ -25,6 +34,7 @@ export async function openWebhook({ onClose }: Context): Promise<WebhookRemote> 
   receiver.reply = ({ headers }) => (headers.authorization === authorization ? 200 : 401)
   const messages = (): Message[] =>
     [...Map.groupBy(receiver.accepted, ({ id }) => id).values()].map(([first]) => first)
+  let isSetAside: (message: Message) => boolean = () => false
 
   return {
     name: "Webhook",
@@ -35,15 +45,25 @@ export async function openWebhook({ onClose }: Context): Promise<WebhookRemote> 
     expireKey: async () => void (authorization = newKey()),
     issueKey: async () => ({ authorization }),
     repeats: () => receiver.accepted.length - messages().length,
+    setAside(ids, since) {
+      isSetAside = ({ data, timestamp }) => ids.has(String(data.id)) && timestamp >= since
+    },
 
     async read() {
       const books = new Books(false)
       const created = new Set<unknown>()
-      for (const { type, data } of messages()) {
+      const latest = new Map<unknown, Message["data"]>()
+      for (const { type, data } of messages().filter((message) => !isSetAside(message))) {
         if (type.startsWith("order.")) {
           const { sales } = books.of(String(data.reference))
-          // An update carries the whole order, so it makes up for a creation that was lost.
-          if (type === "order.updated" || !created.has(data.id)) sales.pop()
+          // A repeat under a new id counts as a second order. Any other update carries the whole
+          // order, so it also makes up for a creation that was lost.
+          const isRepeat =
+            type === "order.created"
+              ? created.has(data.id)
+              : updatesMustDiffer && isDeepStrictEqual(data, latest.get(data.id))
+          if (!isRepeat) sales.pop()
+          latest.set(data.id, data)
           if (type === "order.created") created.add(data.id)
           sales.push(saleOf(data as unknown as OrderData))
         } else if (type === "payment.created" || type === "refund.created") {
@@ -57,7 +77,7 @@ export async function openWebhook({ onClose }: Context): Promise<WebhookRemote> 
 
     async plant({ lost, doubled, wrong }) {
       const about = (reference: string): Message[] =>
-        messages().filter(({ data }) => data.reference === reference)
+        messages().filter((one) => one.data.reference === reference && !isSetAside(one))
       const { data } = about(wrong).at(-1)!
       data.total = (Number(data.total) + 0.01).toFixed(2)
       receiver.accepted = [
