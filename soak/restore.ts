@@ -5,6 +5,7 @@ import { lossesBetween, type Loss, type Losses } from "./check/losses"
 import { readStoreOrders, type StoreOrder } from "./check/store-orders"
 import type { Cluster } from "./cluster"
 import { pause, within, type Context } from "./context"
+import { unshippedByRestore } from "./lost-invoices"
 import type { Remote } from "./remotes/remote"
 import type { WebhookRemote } from "./remotes/webhook"
 import type { Traffic } from "./traffic"
@@ -25,6 +26,8 @@ interface Stage {
 export interface Restored {
   /** Whether each ERP had an order that the store lost, and the webhook got a message again. */
   met: boolean
+  /** The numbers of the orders whose fulfillment it took. */
+  unshipped: string[]
   /** Reads an ERP's report as it now is. */
   lossesOf(remote: Remote): Promise<Losses | undefined>
 }
@@ -62,6 +65,7 @@ export async function restoreInPlace(context: Context, stage: Stage): Promise<Re
 
   return {
     met: erpsHaveMore && hasRepeated,
+    unshipped: unshippedByRestore(before, restored),
     lossesOf: async (remote) =>
       erps.includes(remote) ? { real, named: await readReport(admin, checkOf(remote)) } : undefined,
   }

@@ -8,6 +8,7 @@ import type { Contender } from "./contenders"
 import type { Context } from "./context"
 import { Faults } from "./faults"
 import { changeInLongTransaction } from "./long-transaction"
+import { linkLostInvoices } from "./lost-invoices"
 import { readMemory, type Memory } from "./memory"
 import { openNetSuite } from "./remotes/netsuite"
 import { openOdoo } from "./remotes/odoo"
@@ -69,6 +70,13 @@ export async function soak(context: Context, plan: Plan): Promise<Outcome> {
   const stage = { cluster, admin, traffic, warehouses, webhook, erps }
   const restored = hasSlowFaults ? await restoreInPlace(context, stage) : undefined
   if (restored) faults.count("Store: a restore in place", restored.met)
+  const linking = linkLostInvoices(
+    context,
+    admin,
+    erps,
+    restored?.unshipped ?? [],
+    () => hasSettled,
+  )
   const longTransaction = hasSlowFaults
     ? changeInLongTransaction(context, cluster, await traffic.placeIdleOrders())
     : undefined
@@ -99,7 +107,7 @@ export async function soak(context: Context, plan: Plan): Promise<Outcome> {
     settled = await settle(context, sender, checkAll, unshipped)
   }
   hasSettled = true
-  await shipping
+  await Promise.all([shipping, linking])
   await cluster.stopStore()
   const repeats = webhook.repeats()
 

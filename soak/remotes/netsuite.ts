@@ -46,6 +46,9 @@ export async function openNetSuite({ onClose }: Context): Promise<Remote> {
       return true
     },
 
+    invoiceOf: async (reference) =>
+      db.where("invoice", "true").find(({ fields }) => fields.otherRefNum === reference)?.tranId,
+
     async read() {
       const books = new Books(true)
       books.on_hand = bySku(SKUS.map((sku) => [sku, staff.onHand(sku)]))

@@ -55,6 +55,18 @@ export async function openOdoo({ directory, onClose }: Context): Promise<Remote>
       return true
     },
 
+    async invoiceOf(reference) {
+      const [invoice] = await staff.find<{ name: string }>(
+        "account.move",
+        [
+          ["move_type", "=", "out_invoice"],
+          ["ref", "=", reference],
+        ],
+        "name",
+      )
+      return invoice?.name
+    },
+
     read: () => readBooks(staff),
 
     async plant({ lost, doubled, wrong }) {
