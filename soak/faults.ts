@@ -29,7 +29,8 @@ export class Faults {
     private readonly cluster: Cluster,
     private readonly remotes: Remote[],
     private readonly enterKey: EnterKey,
-    private readonly withSilentSockets: boolean,
+    /** The remotes whose sockets go silent. If there are any, so do the database's. */
+    private readonly silenced: Remote[],
   ) {}
 
   count(label: string, met: boolean): void {
@@ -86,7 +87,7 @@ export class Faults {
       [POSTGRES_RESTARTS]: always(restartPostgres),
       "Redis restarts": redis && always(redis.restart),
       "Redis is flushed": redis && always(() => redis.command("flushall")),
-      ...(this.withSilentSockets && {
+      ...(this.silenced.length > 0 && {
         "database sockets go silent": (random: Random) => this.silenceDatabaseSockets(random),
       }),
     }
@@ -145,7 +146,7 @@ export class Faults {
       "goes down": (_, seconds) => lasting("down", seconds),
       throttles: (_, seconds) => lasting("throttling", seconds),
       "loses replies": (_, seconds) => lasting("losing", seconds),
-      ...(this.withSilentSockets && { "a socket goes silent": () => lasting("silent", 0) }),
+      ...(this.silenced.includes(remote) && { "a socket goes silent": () => lasting("silent", 0) }),
       "its key expires": async (_, seconds) => {
         await remote.expireKey()
         const wasRefused = await lasting("expired", seconds)

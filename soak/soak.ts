@@ -40,7 +40,7 @@ export interface Outcome extends Settled {
 
 /** Two cores keep up with these. Odoo takes as much CPU for an order as Medusa does. */
 const CHECKOUT_SECONDS = { with_erps: 4, without: 2 }
-/** The restore and the long transaction take minutes each, so a shorter run has neither. */
+/** A restore, a long transaction and an ERP's silence take minutes each, so a shorter run has none. */
 const SLOW_FAULTS_FROM_SECONDS = 300
 
 export async function soak(context: Context, plan: Plan): Promise<Outcome> {
@@ -62,10 +62,11 @@ export async function soak(context: Context, plan: Plan): Promise<Outcome> {
   const warehouses = new Warehouses(context, erps)
   const every = plan.erps ? CHECKOUT_SECONDS.with_erps : CHECKOUT_SECONDS.without
   const traffic = new Traffic(context, cluster, admin, channels, warehouses, every)
-  const faults = new Faults(context, cluster, remotes, sender.enterKey, plan.erps)
+  const hasSlowFaults = plan.faults && plan.erps && context.seconds >= SLOW_FAULTS_FROM_SECONDS
+  const silenced = hasSlowFaults ? remotes : plan.erps ? [webhook] : []
+  const faults = new Faults(context, cluster, remotes, sender.enterKey, silenced)
   let [faultsAreOver, hasSettled] = [!plan.faults, false]
   const shipping = warehouses.work(() => hasSettled)
-  const hasSlowFaults = plan.faults && plan.erps && context.seconds >= SLOW_FAULTS_FROM_SECONDS
   // The restore comes first, since it restarts the worker whose memory is watched.
   const stage = { cluster, admin, traffic, warehouses, webhook, erps }
   const restored = hasSlowFaults ? await restoreInPlace(context, stage) : undefined
