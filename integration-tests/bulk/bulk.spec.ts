@@ -3,6 +3,7 @@ import { createStage } from "../sync/support/stage"
 import { describeBackfill } from "./cases/backfill"
 import { describeMappings } from "./cases/mappings"
 import { describeReconciliation } from "./cases/reconciliation"
+import { describeSharedBooks } from "./cases/shared-books"
 import { describeTasks } from "./cases/tasks"
 
 medusaIntegrationTestRunner({
@@ -12,6 +13,7 @@ medusaIntegrationTestRunner({
     describeTasks(stage)
     describeMappings(stage)
     describeReconciliation(stage)
+    describeSharedBooks(stage)
     describeBackfill(stage)
   },
 })

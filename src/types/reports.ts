@@ -5,6 +5,8 @@ import type { BulkTask } from "./tasks"
 
 export type { ListedEntity }
 
+export type ReconciledEntity = ListedEntity | "invoice" | "credit"
+
 export interface Period {
   /** As they were asked for: days in `time_zone`, both included, or instants. */
   from: string
@@ -32,7 +34,7 @@ export interface Finding {
   outcome: Difference | BackfillOutcome
   /** The same for all lines with one cause. */
   reason: string
-  entity: ListedEntity
+  entity: ReconciledEntity
   /** `null` if only the remote has it. */
   local_id: string | null
   /** `null` if the store has lost the order in a restore. */
@@ -53,15 +55,19 @@ export interface Finding {
   action: FindingAction | null
   /** Its record is waiting to be sent, which will most likely put it right, so it raises no alert. */
   pending?: true
+  /** Its order is older than the nightly run's days and has changed in the remote, so it alerts whatever its date. */
+  changed_lately?: true
 }
 
 export interface Tally {
   count: number
   amount: string
+  /** Of invoices and credit notes: the tax in `amount`. */
+  tax?: string
 }
 
 export interface Total {
-  entity: ListedEntity
+  entity: ReconciledEntity
   currency_code: string
   store: Tally
   remote: Tally
@@ -78,7 +84,10 @@ export interface Reconciliation extends Report {
   compared_with: "remote" | "ledger"
   /** Whether nothing is missing, different or duplicated; `null` until the task has completed, or if it could check nothing. */
   agrees: boolean | null
+  /** Of orders, payments and refunds. */
   totals: Total[]
+  /** Of invoices and credit notes. A report that did not compare them has none. */
+  bill_totals?: Total[]
 }
 
 export interface Backfill extends Report {

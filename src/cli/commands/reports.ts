@@ -61,12 +61,15 @@ export function reconcile(options: Options, name: string): Promise<Report> {
     const started = await booted.startReconciliation(container, input)
     const query = { connection_id, ...(await followToEnd(container, started)) }
     const reconciliation = (await booted.findReconciliation(container, query)) as Reconciliation
-    const { task, totals, agrees, compared_with } = reconciliation
+    const { task, totals, bill_totals = [], agrees, compared_with } = reconciliation
     const { text, ...lines } = await linesOf(container, booted, reconciliation, options)
-    const rows = totals.map(({ entity, currency_code, store, remote }) => [
+    const rows = [...totals, ...bill_totals].map(({ entity, currency_code, store, remote }) => [
       `${entity}s`,
       currency_code.toUpperCase(),
-      ...[store, remote].flatMap(({ count, amount }) => [count, amount]),
+      ...[store, remote].flatMap(({ count, amount, tax }) => [
+        count,
+        tax ? `${amount} (tax ${tax})` : amount,
+      ]),
     ])
     const agreement = task.counts.skipped ? "They agree, but for what was skipped." : "They agree."
     return {

@@ -1,122 +1,157 @@
-import { dayIn } from "../../connectors/dates"
-import type { ListedRecord } from "../../connectors/listing"
-import type { Difference, Finding, FindingAction, Period } from "../../types/reports"
-import { remoteOf } from "../reports/findings"
-import { isIn } from "../reports/period"
-import { HANDOVER_OF, isOurs, scopeOf } from "../orders/scope"
+import type { Difference, FindingAction } from "../../types/reports"
+import { decimal } from "../books/money"
 import type { Session } from "../connections/session"
+import { scopeOf } from "../orders/scope"
+import { inMoney, isOverruled } from "../records/questions"
 import { entityNamed, switchedOffBy } from "../records/registry"
+import { type Entry, isBill } from "./entries"
+import type { NetDifference } from "./invoiced"
+import {
+  type Extra,
+  type Held,
+  isCanceledThere,
+  isSameAmount,
+  type Pair,
+  type PairedOrder,
+} from "./pair"
+import { canRead } from "./read"
 import { whyNotResend } from "./resend"
-import type { Entry } from "./entries"
-import { isCanceledThere, isLike, isSameAmount, type Pair, type PairedOrder } from "./pair"
 
-type Verdict = [outcome: Difference, reason: string, action: FindingAction | null]
+export interface Verdict {
+  outcome: Difference
+  reason: string
+  action: FindingAction | null
+  /** A job that is waiting will most likely put it right. */
+  pending?: true
+}
+
+const verdict = (outcome: Difference, reason: string, action: FindingAction | null): Verdict => ({
+  outcome,
+  reason,
+  action,
+})
+
+const SET_TO_DONE = "it was set to done by hand"
+const ACCEPTED = "a person has accepted that"
 
 /** Why the ledger has not brought the remote up to date, if it knows that it has not. */
 function whyBehind({ record }: Entry): string | undefined {
   if (record?.state === "failed") return "it failed, and is among the problems"
   if (record?.state === "pending") return "it is waiting to be sent"
-  return record?.skipped_by ? "it was set to done by hand" : undefined
+  return record?.skipped_by ? SET_TO_DONE : undefined
 }
 
 function judgeAbsent(session: Session, paired: PairedOrder, entry: Entry): Verdict {
   const { record, entity } = entry
-  const { name } = session.connection
-  if (record?.remote && session.remote.list) {
+  const { remote, connection } = session
+  if (record?.remote && canRead(remote, entity)) {
+    // Holdings leave out what is cancelled or no longer matched, as they do what is deleted.
+    const isListed = remote.list && !isBill(entity) && record.link === "created"
+    if (remote.holdings && entity !== "order" && !isListed)
+      return verdict("missing", `${connection.name} no longer has it on the order`, "correct")
     const action = whyNotResend(paired.order, record, paired.records) ? "link" : "resend"
-    return ["missing", `it was deleted in ${name}`, action]
+    return verdict("missing", `it was deleted in ${connection.name}`, action)
   }
   const behind = whyBehind(entry)
-  if (behind) return [record?.skipped_by ? "skipped" : "missing", behind, "sync"]
+  if (behind) return verdict(record?.skipped_by ? "skipped" : "missing", behind, "sync")
   if (record?.state === "skipped")
-    return ["skipped", record.skip_reason?.toLowerCase() ?? "it was skipped", "sync"]
+    return verdict("skipped", record.skip_reason?.toLowerCase() ?? "it was skipped", "sync")
   const off = switchedOffBy(session, entityNamed(entity))
-  if (off) return ["skipped", `${off} sync is off`, null]
+  if (off) return verdict("skipped", `${off} sync is off`, null)
   const { order, record: parent } = paired
-  const scope = scopeOf(session, order, parent)
-  const isEarlier = entity === "order" ? scope.mustLink : !isOurs(scope, HANDOVER_OF[entity], entry)
+  if (isBill(entity) && entry.elsewhere)
+    return verdict("skipped", `it was left to ${connection.name}`, null)
+  const isEarlier = entity === "order" ? scopeOf(session, order, parent).mustLink : entry.elsewhere
   // A backfill leaves a linked order alone, unless the remote was only taken to know it.
-  const action = parent?.remote && !session.remote.orders?.uses_store_ids ? null : "backfill"
-  if (isEarlier) return ["skipped", "it is from before the start date", action]
-  return ["missing", "it has not been sent", "sync"]
+  const action = parent?.remote && !remote.orders?.uses_store_ids ? null : "backfill"
+  if (isEarlier) return verdict("skipped", "it is from before the start date", action)
+  return verdict("missing", "it has not been sent", "sync")
 }
 
 function howDifferent(
   { connection: { name } }: Session,
   currency_code: string,
-  entry: Entry,
-  held: ListedRecord,
+  { entry, parts }: Pair,
+  held: Held,
 ): string | undefined {
   if (entry.canceled)
     return held.state === "booked" ? `it is cancelled in the store, and not in ${name}` : undefined
   if (isCanceledThere({ entry, held })) return `it is cancelled in ${name}`
   if (held.currency_code.toLowerCase() !== currency_code) return "the currency differs"
-  if (!isSameAmount(held, entry.amount, currency_code)) return "the amount differs"
+  // The rest of an invoice that staff began is compared in the order's net total.
+  if (!parts && !isSameAmount(held, entry.amount, currency_code)) return "the amount differs"
   return held.state === "draft" ? `it is not confirmed in ${name}` : undefined
 }
 
-function judge(session: Session, paired: PairedOrder, pair: Pair): Verdict | undefined {
-  const { entry, held, substitute } = pair
-  // Sending it again would double what someone has entered in its place.
-  if (substitute) {
-    const lost = `it was ${held ? "cancelled" : "deleted"} in ${session.connection.name}`
-    return ["different", `${lost} and entered again`, "link"]
-  }
-  if (!held) return entry.canceled ? undefined : judgeAbsent(session, paired, entry)
-  const reason = howDifferent(session, paired.order.currency_code, entry, held)
-  if (!reason) return undefined
-  const behind = whyBehind(entry)
-  const isPending = entry.record?.state === "pending"
-  if (behind) return ["different", isPending ? behind : `${reason}; ${behind}`, "sync"]
-  return ["different", reason, session.remote.list ? "correct" : "sync"]
+/** Whether a person saw these very amounts, and then linked the record or set it to done. */
+function isAccepted({ record, amount }: Entry, held: Held, currency_code: string): boolean {
+  if (!record || held.state !== "booked") return false
+  const { difference, question } = record.notes
+  const [comparison, shown] = record.remote
+    ? [difference, [record.remote]]
+    : [record.skipped_by ? question?.comparison : undefined, question?.candidates ?? []]
+  return (
+    !!comparison?.rows.some(({ store }) => store === inMoney(amount, currency_code)) &&
+    shown.some(({ id, total }) => id === held.id && total && decimal(total).eq(held.total))
+  )
 }
 
-/** A line for each of the order's entries in the period that the remote does not have as it is. */
-export function findingsOf(session: Session, period: Period, paired: PairedOrder): Finding[] {
-  const { order, pairs, extras } = paired
-  const { currency_code } = order
-  const line = (
-    [outcome, reason, action]: Verdict,
-    entity: Entry["entity"],
-    entry: Entry | undefined,
-    held: ListedRecord | undefined,
-  ): Finding => {
-    const gone = session.remote.list && entry?.record?.remote
-    return {
-      outcome,
-      reason,
-      entity,
-      local_id: entry?.id ?? null,
-      order_id: order.id,
-      reference: order.reference,
-      date: dayIn(period.time_zone, (entry ?? order).created_at),
-      amount: entry?.amount ?? null,
-      currency_code,
-      record_id: entry?.record?.id ?? null,
-      remote: held ? remoteOf(held) : gone ? remoteOf({ id: gone.id, number: gone.number }) : null,
-      action,
-      ...(action === "sync" && entry?.record?.state === "pending" && { pending: true }),
-    }
-  }
-
-  const { name } = session.connection
-  const findings: Finding[] = []
-  const spare = new Set(extras)
-  for (const pair of pairs) {
-    const { entry, held, substitute } = pair
-    const copies = [...spare].filter(
-      (extra) => extra.entity === entry.entity && isLike(entry, extra.held, currency_code),
+function findFault(session: Session, paired: PairedOrder, pair: Pair): Verdict | undefined {
+  const { entry, held, substitute, parts } = pair
+  const { currency_code } = paired.order
+  // Sending it again would double what someone has entered in its place.
+  if (substitute) {
+    const how = held ? "cancelled" : isBill(entry.entity) ? "cancelled or deleted" : "deleted"
+    return verdict(
+      "different",
+      `it was ${how} in ${session.connection.name} and entered again`,
+      "link",
     )
-    for (const copy of copies) spare.delete(copy)
-    if (!isIn(period, entry)) continue
-    const verdict = judge(session, paired, pair)
-    if (verdict) findings.push(line(verdict, entry.entity, entry, substitute ?? held))
-    const twice: Verdict = ["duplicated", `${name} has it more than once`, "correct"]
-    findings.push(...copies.map((copy) => line(twice, entry.entity, entry, copy.held)))
   }
-  // With no date in the store, these belong to the period of their order.
-  const unknown: Verdict = ["different", `only ${name} has it`, "correct"]
-  for (const { entity, held } of isIn(period, order) ? spare : [])
-    findings.push(line(unknown, entity, undefined, held))
-  return findings
+  if (!held) return entry.canceled || parts ? undefined : judgeAbsent(session, paired, entry)
+  const reason = howDifferent(session, currency_code, pair, held)
+  if (!reason) return undefined
+  if (paired.books && isAccepted(entry, held, currency_code))
+    return verdict("skipped", `${reason}; ${entry.record?.remote ? ACCEPTED : SET_TO_DONE}`, null)
+  const behind = whyBehind(entry)
+  const isPending = entry.record?.state === "pending"
+  if (behind) return verdict("different", isPending ? behind : `${reason}; ${behind}`, "sync")
+  return verdict("different", reason, canRead(session.remote, entry.entity) ? "correct" : "sync")
+}
+
+/** `undefined` if the remote has the entry as it is. */
+export function judgePair(session: Session, paired: PairedOrder, pair: Pair): Verdict | undefined {
+  const fault = findFault(session, paired, pair)
+  const { entity, record } = pair.entry
+  // A bill has no record until its order's job has run.
+  const job = record ?? (isBill(entity) ? paired.record : undefined)
+  return fault?.action === "sync" && job?.state === "pending" ? { ...fault, pending: true } : fault
+}
+
+export function judgeExtra(
+  session: Session,
+  { order, records, books }: PairedOrder,
+  { entity, held }: Extra,
+  isCopy: boolean,
+): Verdict {
+  const { name } = session.connection
+  const reason = isCopy ? `${name} has it more than once` : `only ${name} has it`
+  const fault = verdict(isCopy ? "duplicated" : "different", reason, "correct")
+  if (!books || entity === "order") return fault
+
+  // This is the record with which the store follows what staff have entered.
+  const follower = records.find(({ local_id }) => local_id === `${order.id}:${entity}:${held.id}`)
+  if (follower?.skipped_by) return verdict("skipped", `${reason}; ${SET_TO_DONE}`, null)
+  if (records.some((record) => record.entity === entity && isOverruled(record, held)))
+    return verdict("skipped", `${reason}; ${ACCEPTED}`, null)
+  const off = !isCopy && switchedOffBy(session, entityNamed(entity))
+  if (off) return verdict("skipped", `${reason}; ${off} sync is off`, null)
+  return follower?.state === "pending" ? { ...fault, pending: true } : fault
+}
+
+export function judgeNet({ connection }: Session, { of, isRounding }: NetDifference): Verdict {
+  const subject = `the invoiced ${of === "tax" ? "tax" : "total"}, less credit notes,`
+  return isRounding
+    ? verdict("skipped", `${subject} is rounded in another way in ${connection.name}`, null)
+    : verdict("different", `${subject} differs`, "correct")
 }

@@ -61,7 +61,8 @@ export async function listDifferences(container: MedusaContainer): Promise<Probl
     ) latest
     join queue_hub_finding f on f.task_id = latest.id
     where data ->> 'outcome' <> 'skipped' and data -> 'pending' is null
-      and data ->> 'date' between nightly.params ->> 'from' and nightly.params ->> 'to'
+      and (data ->> 'date' between nightly.params ->> 'from' and nightly.params ->> 'to'
+        or data -> 'changed_lately' is not null)
     group by 1, 2, 3, 4`,
     { nightly: RECONCILE_NIGHTLY, asked: RECONCILE },
   )

@@ -8,7 +8,7 @@ import { retryRecords } from "../records/actions"
 import { loaders } from "../records/loaders"
 import { askRemote, refuse, type Session } from "../connections/session"
 import type { StoreOrder } from "../../medusa/types"
-import { pairWithRemote } from "./pair"
+import { pairWithRemote } from "./read"
 
 /** `records` are the order's. What the remote has booked on an order would not come again with it. */
 export function whyNotResend(

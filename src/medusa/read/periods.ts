@@ -55,3 +55,25 @@ export function readOrderPlaces(
     { since, until, limit, ...(after ?? { at: "-infinity", id: "" }) },
   )
 }
+
+async function keepOrders(
+  db: Sql,
+  condition: string,
+  { since, until }: Period,
+  ids: string[],
+): Promise<string[]> {
+  const rows = await db.query<{ id: string }>(
+    `select id from "order" where id = any(:ids) and ${SOLD} and ${condition} order by created_at, id`,
+    { since, until, ids },
+  )
+  return rows.map(({ id }) => id)
+}
+
+export function keepOrdersPlacedBefore(db: Sql, period: Period, ids: string[]): Promise<string[]> {
+  return keepOrders(db, "created_at < :since", period, ids)
+}
+
+/** Those of the orders that are in neither of the period's sets, oldest first. */
+export function keepOrdersOutside(db: Sql, period: Period, ids: string[]): Promise<string[]> {
+  return keepOrders(db, `not (${SETS.placed}) and not (${SETS.paid})`, period, ids)
+}

@@ -23,13 +23,25 @@ function lastMonth(): { from: string; to: string } {
 function Totals({ report, name }: { report: Reconciliation; name: string }): ReactNode {
   const t = useText()
   const format = useFormat()
-  const { task, totals, agrees, compared_with } = report
+  const { task, agrees, compared_with, bill_totals = [] } = report
+  const totals = [...report.totals, ...bill_totals].sort((a, b) =>
+    a.currency_code.localeCompare(b.currency_code),
+  )
   const side = (key: "store" | "remote", header: string): Column<Total>[] => [
     { header, numeric: true, cell: (row) => format.number(row[key].count) },
     {
       header: t("reconciliation.amount"),
       numeric: true,
-      cell: (row) => format.money(row[key].amount, row.currency_code),
+      cell: ({ [key]: { amount, tax }, currency_code }) => (
+        <>
+          {format.money(amount, currency_code)}
+          {tax && (
+            <div className="text-ui-fg-subtle">
+              {t("reconciliation.tax", { amount: format.money(tax, currency_code) })}
+            </div>
+          )}
+        </>
+      ),
     },
   ]
   const columns: Column<Total & { id: string }>[] = [
@@ -59,7 +71,10 @@ function Totals({ report, name }: { report: Reconciliation; name: string }): Rea
           rows={totals.map((row) => ({ ...row, id: row.entity + row.currency_code }))}
           columns={columns}
           isAlarming={({ store, remote }) =>
-            !agrees && (store.count !== remote.count || store.amount !== remote.amount)
+            !agrees &&
+            (store.count !== remote.count ||
+              store.amount !== remote.amount ||
+              store.tax !== remote.tax)
           }
         />
       )}

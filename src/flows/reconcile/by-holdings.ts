@@ -1,0 +1,120 @@
+import type { HeldBill, HeldDocument, Holdings } from "../../connectors/holdings"
+import type { AccountingEntity } from "../accounting/requests"
+import { heldDocuments, matchDocuments } from "../accounting/unclaimed"
+import { type Decimal, decimal, sum } from "../books/money"
+import type { Session } from "../connections/session"
+import { entityNamed, switchedOffBy } from "../records/registry"
+import { type Entry, isBill } from "./entries"
+import { roundingRoom, stillToBill } from "./invoiced"
+import { type Held, type Pair, type PairedOrder, takeSubstitutes } from "./pair"
+
+// Pairs an order's accounting documents with what the remote has matched with that order.
+
+const LISTS = {
+  payment: "payments",
+  invoice: "invoices",
+  credit: "credits",
+  refund: "refunds",
+} as const satisfies Record<AccountingEntity, keyof Holdings>
+
+type Document = (HeldDocument | HeldBill) & Held
+
+const withState = (one: HeldDocument): Document => ({
+  ...one,
+  state: one.draft ? "draft" : "booked",
+})
+
+export function documentsIn({ books }: PairedOrder, entity: AccountingEntity): Document[] {
+  return (books?.holdings[LISTS[entity]] ?? []).map(withState)
+}
+
+/** What the ledger says stands for the entry. `taken` has the ids of the documents given out so far. */
+function pairKnown(entry: Entry, byId: Map<string, Held>, taken: Set<string>): Pair {
+  const { remote, link, notes } = entry.record ?? {}
+  const covering = (notes?.covered_by ?? []).map(({ id }) => byId.get(id))
+  const own = remote ? byId.get(remote.id) : undefined
+  const isLost = !!remote && !own
+  if (!covering.length || isLost) {
+    for (const one of [own, ...covering]) if (one) taken.add(one.id)
+    return { entry, held: own }
+  }
+  const parts = covering.filter((one): one is Held => !!one && !taken.has(one.id))
+  const rest = link === "created" ? own : undefined
+  for (const one of [rest, ...parts]) if (one) taken.add(one.id)
+  // Until the rest of the invoice has been sent, staff's invoices do not stand for the entry.
+  return remote ? { entry, held: rest, parts } : { entry, held: undefined }
+}
+
+/** The newest documents that together make up the surplus, oldest first. */
+function takeSurplus(spare: Set<Held>, surplus: Decimal): Held[] {
+  const extras: Held[] = []
+  for (const held of [...spare].toReversed()) {
+    if (surplus.lte(sum(extras.map(({ total }) => total)))) break
+    spare.delete(held)
+    extras.unshift(held)
+  }
+  return extras
+}
+
+/** `offOrder` has the ledger's records that the remote has, though not matched with their order. */
+export function pairByHoldings(
+  session: Session,
+  paired: PairedOrder,
+  entity: AccountingEntity,
+  entries: Entry[],
+  offOrder: Map<string, Held>,
+): void {
+  const { order, books } = paired
+  const documents = documentsIn(paired, entity)
+  const byId = new Map<string, Held>(documents.map((one) => [one.id, one]))
+  for (const { record } of entries) {
+    const found = offOrder.get(record?.remote?.id ?? "")
+    if (found && !byId.has(found.id)) byId.set(found.id, found)
+  }
+  const taken = new Set<string>()
+  const pairs = entries.map((entry) => pairKnown(entry, byId, taken))
+
+  const standing = new Set(
+    books && heldDocuments(entity, books.holdings, books.bills).map(({ id }) => id),
+  )
+  const free = documents.filter(
+    ({ id, draft, external_id }) => standing.has(id) && !taken.has(id) && (!draft || external_id),
+  )
+  const { matches } = matchDocuments(
+    entity,
+    entries.map(({ id, amount }) => ({ id, total: amount })),
+    free,
+    entries.flatMap(({ record }) => record ?? []),
+  )
+  const spare = new Set<Held>(free.filter(({ draft }) => !draft))
+  const open = pairs.filter(({ entry }) => !entry.record?.remote)
+  for (const pair of open) {
+    pair.held = matches.get(pair.entry.id)
+    if (pair.held) spare.delete(pair.held)
+  }
+  takeSubstitutes(pairs, spare, order.currency_code)
+
+  // Staff book what we do not send, and may split it or add it up in their own way.
+  const isOff = !!switchedOffBy(session, entityNamed(entity))
+  const byHand = open.filter(
+    ({ entry, held }) => !held && (isOff || entry.elsewhere || entry.record?.state === "skipped"),
+  )
+  const dueByHand = sum(byHand.map(({ entry }) => entry.amount))
+  const room = books && isBill(entity) ? roundingRoom(order, books) : decimal(0)
+  // They may also invoice goods before the store has shipped them.
+  const ahead = books && entity === "invoice" ? stillToBill(order, books).gross : 0
+  const totalOfSpare = (): Decimal => sum([...spare].map(({ total }) => total))
+  const extras = takeSurplus(spare, totalOfSpare().minus(dueByHand).minus(ahead).minus(room))
+  if (spare.size && totalOfSpare().plus(room).gte(dueByHand))
+    for (const [index, pair] of byHand.entries()) pair.parts = index ? [] : [...spare]
+
+  // A record's problem names the documents of another amount that may be meant for it.
+  const unexplained = new Set(extras)
+  for (const pair of open.filter(({ held, parts }) => !held && !parts)) {
+    const shown = pair.entry.record?.notes.question?.candidates ?? []
+    pair.held = [...unexplained].find((held) => shown.some(({ id }) => id === held.id))
+    if (pair.held) unexplained.delete(pair.held)
+  }
+  paired.pairs.push(...pairs)
+  paired.extras.push(...[...unexplained].map((held) => ({ entity, held })))
+}
