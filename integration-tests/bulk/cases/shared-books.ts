@@ -17,8 +17,7 @@ export function describeSharedBooks(stage: Stage) {
         ),
       )
     const there = (order) => books.held(order)[0]
-    const documentOf = async (entity, type, order) =>
-      books.netsuite.db.get(type, (await stage.recordOf(entity, order.id)).remote.id)
+    const invoiceOf = (order) => books.netsuite.db.madeFrom("invoice", there(order).id)[0]
 
     // 20.00 a unit, with 10% tax and free shipping.
     async function place(units, { paid = false, shipped = 0 } = {}) {
@@ -29,7 +28,7 @@ export function describeSharedBooks(stage: Stage) {
       return order
     }
     async function followStaff({ id }) {
-      await stage.post(`/connections/${id}/poll`)
+      await stage.post(`/connections/${id}/sweep`)
       await stage.drain()
     }
     beforeEach(() => books.netsuite.staff.setStock("BOOK", 100))
@@ -67,17 +66,14 @@ export function describeSharedBooks(stage: Stage) {
       const { db } = books.netsuite
       const orders = []
       for (const units of [1, 2, 3]) orders.push(await place(units, { shipped: units }))
-      const [gone, raised, untaxed] = await Promise.all(
-        orders.map((order) => documentOf("invoice", "invoice", order)),
-      )
+      const [gone, raised, untaxed] = orders.map(invoiceOf)
       db.remove(gone.id)
       db.save({ ...raised, total: 4401 })
       const lines = untaxed.lines.map((line) => ({
         ...line,
-        amount: line.amount + line.tax,
-        tax: 0,
+        amount: line.quantity === 3 ? 6600 : 0,
       }))
-      db.save({ ...untaxed, taxTotal: 0, lines })
+      db.save({ ...untaxed, taxTotal: 0, taxDetails: [], lines })
 
       const report = await reconcile(connection)
       expect(linesOf(report)).toEqual([
@@ -115,8 +111,7 @@ export function describeSharedBooks(stage: Stage) {
       expect(report).toMatchObject({ agrees: true, findings: [] })
       expect(billTotalsOf(report)).toEqual(["invoice 2 110.00 10.00 4 110.00 10.00"])
 
-      const [theirs] = books.netsuite.db.madeFrom("invoice", there(begun).id)
-      books.netsuite.db.remove(theirs.id)
+      books.netsuite.db.remove(invoiceOf(begun).id)
       expect((await reconcile(connection)).findings).toMatchObject([
         {
           reason: "the invoiced total, less credit notes, differs",
@@ -178,7 +173,7 @@ export function describeSharedBooks(stage: Stage) {
       const connection = await books.connect({ start_date: day(-60) })
       const order = await place(1, { shipped: 1 })
       await books.date(order, day(-40))
-      books.netsuite.db.remove((await documentOf("invoice", "invoice", order)).id)
+      books.netsuite.db.remove(invoiceOf(order).id)
       expect(await reconcile(connection)).toMatchObject({
         totals: [],
         findings: [{ entity: "invoice", outcome: "missing", date: day() }],

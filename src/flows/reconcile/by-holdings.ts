@@ -1,7 +1,7 @@
 import type { HeldBill, HeldDocument, Holdings } from "../../connectors/holdings"
 import type { AccountingEntity } from "../accounting/requests"
 import { heldDocuments, matchDocuments } from "../accounting/unclaimed"
-import { type Decimal, decimal, sum } from "../books/money"
+import { type Decimal, sum } from "../books/money"
 import type { Session } from "../connections/session"
 import { entityNamed, switchedOffBy } from "../records/registry"
 import { type Entry, isBill } from "./entries"
@@ -45,14 +45,40 @@ function pairKnown(entry: Entry, byId: Map<string, Held>, taken: Set<string>): P
   return remote ? { entry, held: rest, parts } : { entry, held: undefined }
 }
 
-/** The newest documents that together make up the surplus, oldest first. */
-function takeSurplus(spare: Set<Held>, surplus: Decimal): Held[] {
+/**
+ * Staff book what we do not send, and may split it or add it up in their own way. So only the newest
+ * of the `spare` documents, as far as they exceed that, are too many. The others become its parts.
+ */
+function takeExtras(
+  session: Session,
+  { order, books }: PairedOrder,
+  entity: AccountingEntity,
+  open: Pair[],
+  spare: Set<Held>,
+): Held[] {
+  if (!books) return []
+  const isOff = !!switchedOffBy(session, entityNamed(entity))
+  const unmatched = open.filter(({ held }) => !held)
+  const byHand = unmatched.filter(
+    ({ entry }) => isOff || entry.elsewhere || entry.record?.state === "skipped",
+  )
+  const amountOf = (pairs: Pair[]): Decimal => sum(pairs.map(({ entry }) => entry.amount))
+  const room = isBill(entity) ? roundingRoom(order, books) : 0
+  // They may invoice any goods that we have not invoiced, even before those ship.
+  const allowed =
+    entity === "invoice"
+      ? amountOf(unmatched).plus(stillToBill(order, books).gross)
+      : amountOf(byHand)
+  const spareTotal = (): Decimal => sum([...spare].map(({ total }) => total))
+
   const extras: Held[] = []
   for (const held of [...spare].toReversed()) {
-    if (surplus.lte(sum(extras.map(({ total }) => total)))) break
+    if (spareTotal().lte(allowed.plus(room))) break
     spare.delete(held)
     extras.unshift(held)
   }
+  if (spare.size && spareTotal().plus(room).gte(amountOf(byHand)))
+    for (const [index, pair] of byHand.entries()) pair.parts = index ? [] : [...spare]
   return extras
 }
 
@@ -94,27 +120,14 @@ export function pairByHoldings(
   }
   takeSubstitutes(pairs, spare, order.currency_code)
 
-  // Staff book what we do not send, and may split it or add it up in their own way.
-  const isOff = !!switchedOffBy(session, entityNamed(entity))
-  const byHand = open.filter(
-    ({ entry, held }) => !held && (isOff || entry.elsewhere || entry.record?.state === "skipped"),
-  )
-  const dueByHand = sum(byHand.map(({ entry }) => entry.amount))
-  const room = books && isBill(entity) ? roundingRoom(order, books) : decimal(0)
-  // They may also invoice goods before the store has shipped them.
-  const ahead = books && entity === "invoice" ? stillToBill(order, books).gross : 0
-  const totalOfSpare = (): Decimal => sum([...spare].map(({ total }) => total))
-  const extras = takeSurplus(spare, totalOfSpare().minus(dueByHand).minus(ahead).minus(room))
-  if (spare.size && totalOfSpare().plus(room).gte(dueByHand))
-    for (const [index, pair] of byHand.entries()) pair.parts = index ? [] : [...spare]
+  const extras = new Set(takeExtras(session, paired, entity, open, spare))
 
   // A record's problem names the documents of another amount that may be meant for it.
-  const unexplained = new Set(extras)
   for (const pair of open.filter(({ held, parts }) => !held && !parts)) {
     const shown = pair.entry.record?.notes.question?.candidates ?? []
-    pair.held = [...unexplained].find((held) => shown.some(({ id }) => id === held.id))
-    if (pair.held) unexplained.delete(pair.held)
+    pair.held = [...extras, ...spare].find((held) => shown.some(({ id }) => id === held.id))
+    if (pair.held && !extras.delete(pair.held)) spare.delete(pair.held)
   }
   paired.pairs.push(...pairs)
-  paired.extras.push(...[...unexplained].map((held) => ({ entity, held })))
+  paired.extras.push(...[...extras].map((held) => ({ entity, held })))
 }

@@ -26,10 +26,11 @@ async function changedOrders(session: Session, nights: Period): Promise<string[]
 }
 
 async function billedOrders({ sync, connection }: Session, period: Period): Promise<string[]> {
+  // The test of `updated_at` changes no result, and spares reading the bills of most orders.
   const rows = await sync.db.query<{ local_id: string }>(
     `select local_id from queue_hub_record
-    where connection_id = :connection and entity = 'order' and exists (
-      select from jsonb_array_elements(bills) bill, cast(bill ->> 'created_at' as timestamptz) billed_at
+    where connection_id = :connection and entity = 'order' and updated_at >= :since and exists (
+      select from json_array_elements(bills) bill, cast(bill ->> 'created_at' as timestamptz) billed_at
       where billed_at >= :since and billed_at < :until)`,
     { connection: connection.id, since: period.since, until: period.until },
   )
