@@ -14,7 +14,10 @@ export interface ListingQuery {
   entity: ListedEntity
   /** Remote ids, up to 1,000. These records are wanted whatever their date or reference. */
   ids: string[]
-  /** Up to 100 of the store's. Records that name one of them are wanted too, unless before `since`. */
+  /**
+   * Up to 100 of the store's. Records that name one of them are wanted too, unless before `since`.
+   * A remote with `holdings` is asked for payments and refunds by id alone.
+   */
   orders: ListedOrder[]
   /** A day: "2026-02-28". */
   since: string

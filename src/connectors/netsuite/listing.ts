@@ -38,14 +38,12 @@ export function describer(
 
 export function listing(api: NetSuiteApi): Listing {
   return async ({ entity, ids, orders, since }) => {
-    const isOrder = entity === "order"
-    const names = isOrder
-      ? byReference(orders)
-      : new Map(orders.map((order) => [`Order ${order.reference}`, order.id]))
+    // `holdings` says which payments and refunds an order has.
+    const names = byReference(entity === "order" ? orders : [])
     const [known, texts] = [ids.filter(isId), [...names.keys()]]
     const byId: Condition = [`id IN (${marks(known)})`, known]
     const byName: Condition = [
-      `${namingColumn(entity)} IN (${marks(texts)}) AND trandate >= TO_DATE(?, 'YYYY-MM-DD')`,
+      `otherrefnum IN (${marks(texts)}) AND trandate >= TO_DATE(?, 'YYYY-MM-DD')`,
       [...texts, since],
     ]
 

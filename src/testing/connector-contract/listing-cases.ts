@@ -80,13 +80,16 @@ export const listingCases: Case[] = [
         const cash = writeOf(samples.cash(document, amount))
         const record = await remote[kind]!.save({ ...cash, books })
         books[kind].push(record)
+        const byId = await list(bench, entity, order, { ids: [record.id], orders: [] })
+        assertListed(byId, [[record.id, amount]])
+        assert.equal(byId[0].state, "booked")
+        // Only a remote without holdings is asked for them by their order.
+        if (remote.holdings) continue
         const listed = await list(bench, entity, order)
         assertListed(listed, [[record.id, amount]])
         assert.equal(`${listed[0].state} ${listed[0].order_id}`, `booked ${document.id}`)
-        const byId = await list(bench, entity, order, { ids: [record.id], orders: [] })
-        assertListed(byId, [[record.id, amount]])
       }
-      assert.equal((await list(bench, "payment", order)).length, 1)
+      if (!remote.holdings) assert.equal((await list(bench, "payment", order)).length, 1)
     },
   },
   {
