@@ -1,8 +1,9 @@
 import { capturePayment, placeOrder } from "../../demo/checkout"
 import { shipInStore } from "../erp/play"
 import type { Stage } from "../erp/stage"
+import { merchant } from "../sync/support/merchant"
 import { until } from "../support/until"
-import { backOffice, staff } from "./site"
+import { backOffice, people, staff } from "./site"
 
 export function reportCases(getStage: () => Stage) {
   async function place(paid = false) {
@@ -52,6 +53,40 @@ export function reportCases(getStage: () => Stage) {
     await settle()
     expect((await run("reconciliation", { from })).findings).toMatchObject([
       { order_id: changed.id },
+    ])
+  }, 600_000)
+
+  it("reconciliation takes staff's payment and credit note for the store's, and lists a second of each", async () => {
+    const { admin, shop, settle } = getStage()
+    const from = new Date().toISOString()
+    const orders = [await place(), await place(true), await place()]
+    const [paid, credited, voided] = orders
+    for (const { id, items } of orders) {
+      const goods = { items: [{ id: items[0].id, quantity: 2 }], location_id: shop.location_id }
+      await shipInStore(admin, id, goods, "TRACK")
+    }
+    await settle()
+    const there = async ({ reference }) => (await people.ordersWith(reference))[0]
+    const { total } = await people.documentsOf(await there(paid))
+    await people.takePayment(await there(paid), total)
+    await people.credit(await there(credited))
+    await merchant(admin, shop).refund(credited.id, Number(total))
+    await settle()
+    const clean = await run("reconciliation", { from })
+    expect(clean).toMatchObject({ agrees: true, findings: [] })
+    expect(clean.bill_totals.map(({ entity }) => entity)).toEqual(["invoice", "credit"])
+    for (const { store, remote } of clean.bill_totals) expect(remote).toEqual(store)
+
+    const payment = await people.takePayment(await there(paid), total)
+    const note = await people.credit(await there(credited))
+    const [invoice] = await staff.find("account.move", [
+      ["invoice_origin", "=", (await there(voided)).number],
+    ])
+    await staff.call("account.move", "button_cancel", { ids: [invoice.id] })
+    expect((await run("reconciliation", { from })).findings).toMatchObject([
+      { order_id: paid.id, entity: "payment", outcome: "duplicated", remote: { id: payment.id } },
+      { order_id: credited.id, entity: "credit", outcome: "duplicated", remote: { id: note.id } },
+      { order_id: voided.id, entity: "invoice", outcome: "missing" },
     ])
   }, 600_000)
 
