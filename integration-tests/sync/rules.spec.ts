@@ -162,7 +162,20 @@ describe("linking", () => {
     ["a link that was undone", {}, [twin], { wasUnlinked: true }, "link_undone"],
     ["a later one of that customer", SAMS, [entered(twin, 16, "Sam@Example.test")], {}, "adopt"],
     ["the same, but dearer", SAMS, [entered(dearer, 16, "sam@example.test")], {}, "amount_differs"],
-    ["another's, for another total", SAMS, [entered(dearer, 16, "kim@example.test")], {}, "create"],
+    [
+      "another's, for nearly the total",
+      SAMS,
+      [entered(dearer, 16, "kim@example.test")],
+      {},
+      "amount_differs",
+    ],
+    [
+      "another's, for another total",
+      SAMS,
+      [entered({ ...twin, total: "9" }, 16, "kim@example.test")],
+      {},
+      "create",
+    ],
     ["another's that is older", SAMS, [entered(twin, 11, "kim@example.test")], {}, "create"],
     [
       "the customer's that is older",

@@ -22,6 +22,20 @@ export function contactCases(desk: Desk) {
     await desk.expectBooks(second, { payments: ["66.00"] })
   })
 
+  it("gives an order that has an email and no customer the contact with that email", async () => {
+    const [known, unknown] = [await desk.placeAndSend(), `${randomUUID()}@example.test`]
+    for (const email of [known.email, unknown]) {
+      const order = await stage.unheard(() => desk.place({ email }))
+      await stage.sql('update "order" set customer_id = null where id = ?', [order.id])
+      await stage.sql("delete from customer where email = ?", [unknown])
+      await desk.capture(order)
+      await desk.poll()
+      const [customer_id, ...others] = await staff.customersWith(email)
+      await desk.expectBooks(order, { customer_id, payments: ["66.00"] })
+      expect(others).toEqual([])
+    }
+  })
+
   it("takes the one in use of several contacts with an email, and adds no other", async () => {
     const email = `${randomUUID()}@example.test`
     await staff.duplicateCustomer(email)

@@ -1,6 +1,7 @@
 import type { Bookkeeper, OrderBooks } from "../../connectors/contract"
 import type { BillDocument, CashDocument } from "../../connectors/documents"
 import { isLinked, type RecordRequest } from "../../modules/sync/ledger"
+import { buyerOf } from "../customers/ensure"
 import { billsOf } from "../orders/bills"
 import { skipIfBookedElsewhere, type SyncedOrder, waitForOrder } from "../orders/of-order"
 import { ledgered } from "../orders/requests"
@@ -103,13 +104,10 @@ async function readBooks(
   { order, parent, remote }: SyncedOrder,
 ): Promise<OrderBooks> {
   const sent = await sync.ledger.sentOfOrder(connection.id, order.id)
+  const local_id = buyerOf(order)
   const customer =
-    order.customer_id && !isLinked(parent)
-      ? await loaders(sync).record.load({
-          ...parent,
-          entity: "customer",
-          local_id: order.customer_id,
-        })
+    local_id && !isLinked(parent)
+      ? await loaders(sync).record.load({ ...parent, entity: "customer", local_id })
       : undefined
   return {
     order: remote,

@@ -1,4 +1,5 @@
 import type { RemoteRecord } from "../../connectors/contract"
+import type { StoreOrder } from "../../medusa/types"
 import { JobError } from "../../modules/queue"
 import { isUnfinished, type LedgerRecord } from "../../modules/sync/ledger"
 import { problem } from "../common/problem"
@@ -7,11 +8,20 @@ import { loaders } from "../records/loaders"
 import { waitFor } from "../records/wait"
 import { CUSTOMER_GONE } from "./match"
 
+/**
+ * The id of the order's customer record. Medusa can leave an order with an email and no customer, as when
+ * a failed checkout deletes the guest that another one shares. The order's own id then stands for them.
+ */
+export function buyerOf({ id, customer_id, email, erased }: StoreOrder): string | null {
+  return customer_id ?? (email || erased ? id : null)
+}
+
 /** For an order's attempt: the remote's record of its customer, if the remote keeps customers. Waits until it has one. */
 export async function ensureCustomer(
   attempt: Attempt,
-  customer_id: string | null,
+  order: StoreOrder,
 ): Promise<RemoteRecord | null> {
+  const customer_id = buyerOf(order)
   const { sync, connection, remote } = attempt
   if (!customer_id || !remote.customers?.find) return null
   const key = { connection_id: connection.id, entity: "customer", local_id: customer_id } as const
@@ -39,11 +49,12 @@ export async function ensureCustomer(
 /** Runs an order's write. If the remote says that its customer is gone, waits until they are replaced. */
 export async function replacingGoneCustomer(
   attempt: Attempt,
-  local_id: string | null,
+  order: StoreOrder,
   customer: RemoteRecord | null,
   write: () => Promise<void>,
 ): Promise<void> {
   const { sync, connection, record } = attempt
+  const local_id = buyerOf(order)
   try {
     await write()
   } catch (error) {

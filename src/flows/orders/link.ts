@@ -5,6 +5,7 @@ import type { StoreOrder } from "../../medusa/types"
 import type { JobError } from "../../modules/queue"
 import type { Choice, LedgerRecord } from "../../modules/sync/ledger"
 import type { Session } from "../connections/session"
+import { buyerOf } from "../customers/ensure"
 import type { Attempt } from "../records/attempt"
 import { decideLink, type LinkDecision } from "../records/linking"
 import { loaders } from "../records/loaders"
@@ -19,8 +20,8 @@ export type OrderLink =
 /** What the remote may know the order's customer by. */
 async function customerMarks({ sync, connection }: Session, order: StoreOrder): Promise<string[]> {
   const key = { connection_id: connection.id, entity: "customer" } as const
-  const customer =
-    order.customer_id && (await loaders(sync).record.load({ ...key, local_id: order.customer_id }))
+  const local_id = buyerOf(order)
+  const customer = local_id && (await loaders(sync).record.load({ ...key, local_id }))
   const names = [order.billing_address, order.shipping_address].flatMap((address) =>
     address ? [joined(" ", address.first_name, address.last_name), address.company] : [],
   )

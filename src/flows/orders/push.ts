@@ -37,7 +37,7 @@ export async function pushOrder(attempt: Attempt): Promise<Outcome> {
   if (!record.skipped_by && !mustLink) await allowCreation(attempt, order)
   // A new order gets its customer first, so that the remote is searched once, just before the write.
   const isNew = !handover && !record.error && !record.link && !record.notes.link_undone
-  if (isNew && !order.erased) await ensureCustomer(attempt, order.customer_id)
+  if (isNew && !order.erased) await ensureCustomer(attempt, order)
   await linkIfRemoteHasIt(attempt, order, document)
   if (order.erased && !record.sent && !isLinked(record) && awaitsShipping(order))
     throw erasedBeforeShipping(attempt, order, false)
@@ -52,7 +52,7 @@ export async function pushOrder(attempt: Attempt): Promise<Outcome> {
     await reportEditAfterSkip(attempt, order)
   } else if (isOn(attempt, "order") || !record.sent) {
     // A linked order has its customer in the remote already.
-    const customer = isLinked(record) ? null : await ensureCustomer(attempt, order.customer_id)
+    const customer = isLinked(record) ? null : await ensureCustomer(attempt, order)
     await sendOrder(attempt, orders, order, document, customer)
   } else if (!(await isSent(attempt, document, orderEssence))) {
     outcome = heldBySwitch("order")

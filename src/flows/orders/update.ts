@@ -48,7 +48,7 @@ export async function sendOrder(
   customer: RemoteRecord | null,
 ): Promise<void> {
   const staff_edits = await staffEditsPolicy(attempt, order, document)
-  await replacingGoneCustomer(attempt, order.customer_id, customer, () =>
+  await replacingGoneCustomer(attempt, order, customer, () =>
     send(attempt, document, {
       essence: orderEssence,
       save: (write) => orders.save({ ...write, customer, staff_edits }),

@@ -1,5 +1,6 @@
 import type { RemoteRecord } from "../../connectors/contract"
 import { DAY_MS } from "../../connectors/dates"
+import { decimal } from "../books/money"
 import { type Difference, differenceOf, type Priced } from "./verify"
 
 export interface LinkQuestion {
@@ -39,6 +40,7 @@ export type LinkDecision =
 
 /** A remote gives its times in whole seconds. */
 const SECOND_MS = 1000
+const NEAR_SHARE = 0.25
 
 /** Whether an order with the store's reference may be the store's, since other channels use the same numbers. */
 function resemblance(
@@ -51,7 +53,12 @@ function resemblance(
   const isSameCustomer = Object.values(theirs.placed.customer).some(
     (known) => known && ours.placed?.customer.includes(known.trim().toLowerCase()),
   )
-  if (olderBy <= SECOND_MS) return isSameCustomer || isSameAmount ? "alike" : "none"
+  // Staff may key an order in on a collective customer, and leave out its shipping or a discount.
+  const isNearAmount = decimal(theirs.total ?? ours.total ?? 0)
+    .minus(ours.total ?? 0)
+    .abs()
+    .lte(decimal(ours.total ?? 0).times(NEAR_SHARE))
+  if (olderBy <= SECOND_MS) return isSameCustomer || isNearAmount ? "alike" : "none"
   // Within a day, clocks and time zones can make a later order seem the older one.
   if (olderBy <= DAY_MS) return isSameCustomer ? "alike" : isSameAmount ? "doubtful" : "none"
   return isSameCustomer && isSameAmount ? "doubtful" : "none"

@@ -1,6 +1,6 @@
 import type { Sql } from "../../modules/sync/types"
 import type { CustomerDocument } from "../../connectors/documents"
-import { customerIsErased } from "./erased"
+import { customerIsErased, orderIsErased } from "./erased"
 import { CUSTOMER_IS_WITHHELD } from "./imported"
 import { ADDRESS, list } from "./sql"
 
@@ -30,9 +30,17 @@ const CUSTOMERS = `
   ) first_order on true
   where c.id = any(?) and not ${customerIsErased("c.id")}`
 
-/** Leaves out those who were erased. */
+const BUYERS_WITHOUT_CUSTOMER = `
+  select o.id, o.email, a.first_name, a.last_name, null as company_name, null as phone,
+    false as has_account, null as metadata, '[]'::json as addresses, false as dormant
+  from "order" o left join order_address a on a.id = coalesce(o.billing_address_id, o.shipping_address_id)
+  where o.id = any(?) and not ${orderIsErased("o.id")}`
+
+/** Leaves out those who were erased. An order's id stands for the guest who placed it. */
 export async function readCustomers(db: Sql, ids: readonly string[]): Promise<StoreCustomer[]> {
-  return db.query(CUSTOMERS, [ids])
+  const customers = await db.query<StoreCustomer>(CUSTOMERS, [ids])
+  if (customers.length === new Set(ids).size) return customers
+  return [...customers, ...(await db.query<StoreCustomer>(BUYERS_WITHOUT_CUSTOMER, [ids]))]
 }
 
 /** The other customers with this email, such as the guest that an account used to be. */

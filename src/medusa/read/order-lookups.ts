@@ -30,8 +30,8 @@ export function readOrderRecordsOfCustomer(
   return db.query(
     `select r.remote, r.link, r.skipped_by from "order" o
     join queue_hub_record r on r.local_id = o.id and r.entity = 'order' and r.connection_id = ?
-    where o.customer_id = ? order by r.id`,
-    [connection_id, customer_id],
+    where o.customer_id = ? or o.id = ? order by r.id`,
+    [connection_id, customer_id, customer_id],
   )
 }
 
