@@ -164,7 +164,7 @@ async function addLevel(
   })
 }
 
-async function addProduct(
+export async function addProduct(
   admin: AxiosInstance,
   shop: Shop,
   { sku, title = sku, price, tax_rate, stock }: ProductOptions,

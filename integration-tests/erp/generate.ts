@@ -1,5 +1,5 @@
-import { hash } from "node:crypto"
 import { FREE_SHIPPING_BUYER, PRODUCTS, PROMOTIONS, REGIONS, type Promotion } from "./catalogue"
+import { dice } from "./dice"
 import { Exact } from "./exact"
 import { OrderModel } from "./model"
 
@@ -27,12 +27,7 @@ export type RandomOrder = ReturnType<typeof generateOrder>
 
 /** The same seed and index always give the same order, whatever other orders there are. */
 export function generateOrder(seed: number, index: number, regions = REGIONS) {
-  let draws = 0
-  const random = () =>
-    hash("sha256", `${seed}:${index}:${draws++}`, "buffer").readUInt32BE() / 2 ** 32
-  const chance = (probability: number) => random() < probability
-  const upTo = (most: number) => 1 + Math.floor(random() * most)
-  const pick = <Item>(items: Item[]) => items[upTo(items.length) - 1]
+  const { chance, upTo, pick } = dice(`${seed}:${index}`)
 
   const region = regions[index % regions.length]
   const promotion = chance(0.5) ? pick(Object.keys(PROMOTIONS) as Promotion[]) : undefined

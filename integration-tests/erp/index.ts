@@ -4,6 +4,7 @@ import type { ErpSite } from "./site"
 import { openStage, type Stage } from "./stage"
 
 export { CURRENCIES, REGIONS, TAXES } from "./catalogue"
+export { staffOrderCases } from "./staff-orders"
 export type { ErpSite }
 
 /**

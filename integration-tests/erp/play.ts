@@ -8,7 +8,7 @@ const FIELDS = "id,summary,*items,*items.detail,*payment_collections.payments,*f
 
 // Medusa itself fails checkouts that race for a new guest or, on a busy machine, for an item's lock.
 let lastTurn: Promise<unknown> = Promise.resolve()
-function inTurn<Result>(work: () => Promise<Result>) {
+export function inTurn<Result>(work: () => Promise<Result>) {
   const turn = lastTurn.then(work)
   lastTurn = turn.catch(() => {})
   return turn

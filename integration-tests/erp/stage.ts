@@ -15,7 +15,7 @@ export type Stage = Awaited<ReturnType<typeof openStage>>
 
 // For the stock cases. The ERP learns of each only when its case says so.
 const SPARE_PRODUCTS = ["LAMP", "GONE"].map((sku) => ({ sku, price: 10, stock: 100 }))
-const PATIENCE_MS = 300_000
+export const PATIENCE_MS = 300_000
 const SWEEP_INTERVAL_MS = 4000
 
 /** A store, a worker in a process of its own, and a connection to the ERP through a proxy. */
@@ -97,6 +97,13 @@ export async function openStage(site: ErpSite, onClose: (cleanup: () => unknown)
     backOffices: erps.map(({ back_office }) => back_office),
     muteFile,
     wait,
+    sweep,
+
+    /** For the last cases, which a second ERP would only slow down. */
+    async removeTwin() {
+      for (const { id } of connections.splice(1))
+        await admin.delete(`/admin/queue-hub/connections/${id}`)
+    },
 
     async killWorker() {
       await worker.stop("SIGKILL")

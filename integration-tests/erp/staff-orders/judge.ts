@@ -1,0 +1,70 @@
+import { isDeepStrictEqual } from "node:util"
+import type { AdminRecord } from "../../../src/types/sync"
+import { type Life, total } from "./life"
+
+/** Holds the ERP's own records and the store's against the story, and gives all that is wrong. */
+export async function judge(life: Life, records: AdminRecord[]) {
+  const { staff, back_office } = life.stage.site
+  const orders = await staff.ordersWith(life.reference)
+  if (orders.length !== 1) return { wrongs: [`The ERP has ${orders.length} orders`] }
+  const erp = await staff.documentsOf(orders[0])
+  const books = await back_office.books(life.reference)
+  const store = await life.inStore()
+
+  const wrongs: string[] = []
+  const same = (what: string, found: object, wanted: object) => {
+    if (!isDeepStrictEqual({ ...found }, { ...wanted }))
+      wrongs.push(`${what}: ${JSON.stringify(found)}, not ${JSON.stringify(wanted)}`)
+  }
+  const near = (what: string, found: number, wanted: number, tolerance = 0) => {
+    if (!(Math.abs(found - wanted) <= tolerance + 1e-6))
+      wrongs.push(`${what}: ${total([found])}, not ${total([wanted])}`)
+  }
+  /** Staff round in their own way. That may stand only where the hub shows both sides. */
+  const shownRounding = (...entities: string[]) =>
+    records.some(({ entity, comparison }) => comparison && entities.includes(entity))
+      ? life.rounding
+      : 0
+  const inStore = (field: string) => {
+    const counts = store.items.map(({ variant_sku, detail }) => [variant_sku, detail[field]])
+    return Object.fromEntries(counts.filter(([, units]) => units))
+  }
+
+  for (const { entity, state, error } of records)
+    if (state === "failed" || state === "pending")
+      wrongs.push(`Its ${entity} is ${state}: ${error?.message}`)
+
+  same("Ordered in the store", inStore("quantity"), life.count("quantity"))
+  same("Shipped in the store", inStore("shipped_quantity"), life.count("shipped"))
+  same("Returned in the store", inStore("return_received_quantity"), life.count("returned"))
+  same("Shipped in the ERP", books.shipped, life.count("shipped"))
+  same("Left to ship in the ERP", books.to_ship, {})
+
+  const [paid, paidBack] = [life.paid, life.paidBack].map((parts) => total(Object.values(parts)))
+  const refundedByStaff = life.isPaidOutByStaff ? life.paidBack.afterSale : 0
+  // Medusa keeps fractions of the smallest unit.
+  near("Captured in the store", total(store.captures), paid, life.unit)
+  near("Refunded in the store", total(store.refunds), paidBack - refundedByStaff, life.unit)
+  near("Paid in the ERP", total(erp.payments), paid, shownRounding("payment"))
+  near("Refunded in the ERP", total(erp.refunds), paidBack, shownRounding("refund"))
+  near("The customer's balance", life.balance, 0, life.rounding)
+  if (refundedByStaff && !records.some((one) => one.entity === "remote_credit" && one.comparison))
+    wrongs.push("The hub does not show the refund that only the ERP has")
+
+  const isAccepted = life.verdict === "accept"
+  if (isAccepted && !records.some((one) => one.entity === "remote_edit" && one.comparison))
+    wrongs.push("The hub does not show the price that only the ERP has")
+  if (!isAccepted)
+    near("The ERP's order", Number(erp.total), life.round(life.sold), shownRounding("order"))
+  if (isAccepted && shownRounding("invoice")) return { wrongs, erp }
+
+  // Each by itself too, since an invoice too many and a credit note too many would cancel out.
+  const takenBack = life.worthOf(life.count("returned")) + life.goodwill
+  near("Invoiced", total(erp.invoices), life.sold, life.rounding)
+  near("Credited", total(erp.credits), takenBack, life.rounding)
+  const leeway = shownRounding("invoice", "credit", "payment", "refund", "remote_credit")
+  const cash = total(erp.payments) - total(erp.refunds)
+  near("Invoices less credit notes", total(erp.invoices) - total(erp.credits), cash, leeway)
+  near("Unsettled", Number(erp.unsettled), 0, leeway)
+  return { wrongs, erp }
+}
