@@ -1,6 +1,6 @@
 import type { Simulator } from "../../demo/netsuite"
 import type { Fault } from "../../demo/netsuite/faults"
-import { erpCases, REGIONS } from "../erp"
+import { erpCases, REGIONS, staffOrderCases } from "../erp"
 import { ACCOUNTS, backOffice, openAccount } from "./site"
 import { netsuiteStaff } from "./staff"
 
@@ -30,7 +30,7 @@ describe("a store connected to two simulated NetSuite accounts", () => {
     return fault
   }
 
-  erpCases({
+  const stage = erpCases({
     connector: "netsuite",
     ...account(0),
     staff: netsuiteStaff(() => simulators[0]),
@@ -45,4 +45,5 @@ describe("a store connected to two simulated NetSuite accounts", () => {
       if (!isOn) console.log(`The simulators' faults: ${JSON.stringify(injected)}`)
     },
   })
+  staffOrderCases(stage, async (sku) => simulators[0].staff.onHand(sku))
 })

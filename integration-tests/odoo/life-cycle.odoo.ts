@@ -1,4 +1,4 @@
-import { CURRENCIES, erpCases, TAXES } from "../erp"
+import { CURRENCIES, erpCases, staffOrderCases, TAXES } from "../erp"
 import { reportCases } from "./report-cases"
 import { backOffice, config, isWrite, odoo, people, staff } from "./site"
 
@@ -23,4 +23,8 @@ describe("a store connected to Odoo", () => {
     sell: (quantities) => staff.sell(quantities),
   })
   reportCases(stage)
+  staffOrderCases(stage, async (sku) => {
+    const product = await staff.get("product.product", await staff.addProduct(sku), "qty_available")
+    return product.qty_available
+  })
 })
