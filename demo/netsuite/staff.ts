@@ -91,9 +91,10 @@ export class Staff {
   /** Picks these quantities, by SKU. The goods have not left yet. */
   pick(reference: string, quantities: Record<string, number>): Transaction {
     const [order] = this.orders(reference)
-    const left = new Map(
-      Object.entries(quantities).map(([sku, quantity]) => [this.itemId(sku), quantity]),
-    )
+    // A line keeps its item after that was replaced.
+    const itemOf = (sku: string): string | undefined =>
+      order.lines.find(({ itemName }) => itemName === sku)?.item ?? this.itemId(sku)
+    const left = new Map(Object.entries(quantities).map(([sku, units]) => [itemOf(sku), units]))
     const items = order.lines
       .filter(({ itemType, picked, quantity = 0 }) => itemType === "InvtPart" && picked < quantity)
       .map(({ line, item, picked, quantity = 0 }) => {

@@ -2,6 +2,13 @@ import { isDeepStrictEqual } from "node:util"
 import type { AdminRecord } from "../../../src/types/sync"
 import { type Life, total } from "./life"
 
+function worthAsSold({ unit_price, detail, adjustments, tax_lines, is_tax_inclusive }) {
+  const withTax = 1 + total(tax_lines.map(({ rate }) => rate)) / 100
+  const gross = (amount: number, isGross: boolean) => (isGross ? amount : amount * withTax)
+  const discount = total(adjustments.map((one) => gross(one.amount, one.is_tax_inclusive)))
+  return detail.quantity && gross(unit_price, is_tax_inclusive) * detail.quantity - discount
+}
+
 /** Holds the ERP's own records and the store's against the story, and gives all that is wrong. */
 export async function judge(life: Life, records: AdminRecord[]) {
   const { staff, back_office } = life.stage.site
@@ -37,7 +44,10 @@ export async function judge(life: Life, records: AdminRecord[]) {
   same("Ordered in the store", inStore("quantity"), life.count("quantity"))
   same("Shipped in the store", inStore("shipped_quantity"), life.count("shipped"))
   same("Returned in the store", inStore("return_received_quantity"), life.count("returned"))
-  same("Shipped in the ERP", books.shipped, life.count("shipped"))
+  // An ERP may rename the product that it retires.
+  const named = (sku: string) => (sku.startsWith("Retired") ? life.story.ownSku : sku)
+  const shipped = Object.entries(books.shipped).map(([sku, units]) => [named(sku), units])
+  same("Shipped in the ERP", Object.fromEntries(shipped), life.count("shipped"))
   same("Left to ship in the ERP", books.to_ship, {})
 
   const [paid, paidBack] = [life.paid, life.paidBack].map((parts) => total(Object.values(parts)))
@@ -54,9 +64,11 @@ export async function judge(life: Life, records: AdminRecord[]) {
   const isAccepted = life.verdict === "accept"
   if (isAccepted && !records.some((one) => one.entity === "remote_edit" && one.comparison))
     wrongs.push("The hub does not show the price that only the ERP has")
+  // The store's total leaves out what came back and what was let off, and the ERP's order does not.
+  const sold = total([store.shipping_total, ...store.items.map(worthAsSold)])
+  near("The store's order", sold, life.sold, life.verdict ? life.rounding : 0)
   if (!isAccepted)
-    near("The ERP's order", Number(erp.total), life.round(life.sold), shownRounding("order"))
-  if (isAccepted && shownRounding("invoice")) return { wrongs, erp }
+    near("The ERP's order", Number(erp.total), life.round(sold), shownRounding("order"))
 
   // Each by itself too, since an invoice too many and a credit note too many would cancel out.
   const takenBack = life.worthOf(life.count("returned")) + life.goodwill

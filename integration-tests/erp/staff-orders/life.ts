@@ -4,7 +4,7 @@ import type { Stage } from "../stage"
 import type { Quantities, Story, Verdict } from "./story"
 
 const FIELDS = [
-  "id,total,shipping_total,shipping_subtotal,summary,*items,*items.detail,*items.tax_lines",
+  "id,total,shipping_total,shipping_subtotal,summary,*items,*items.detail,*items.tax_lines,*items.adjustments",
   "*payment_collections.payments.captures,*payment_collections.payments.refunds",
 ].join()
 

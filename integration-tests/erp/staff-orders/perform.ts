@@ -1,6 +1,7 @@
+import { PRODUCTS } from "../catalogue"
 import { inTurn } from "../play"
 import type { Life } from "./life"
-import { staffActs } from "./staff-acts"
+import { isForInactiveCustomer, staffActs } from "./staff-acts"
 import { storeActs } from "./store-acts"
 import type { Act, Quantities, Side, Verdict } from "./story"
 
@@ -69,7 +70,8 @@ export function performer(life: Life) {
 
     async substitute({ sku, replacement, verdict }) {
       edit(verdict, () => {
-        lines[replacement] = { ...lines[sku] }
+        const { tax_rate = story.region.tax_rate } = PRODUCTS.find((one) => one.sku === replacement)
+        lines[replacement] = { ...lines[sku], tax_rate }
         lines[sku].quantity = 0
       })
       await people.substitute(await life.inErp(), sku, replacement)
@@ -118,10 +120,18 @@ export function performer(life: Life) {
     },
   }
 
+  /** What staff cannot enter for an archived contact is left to the store. */
+  const handOver = (act: Act) => async (error: Error) => {
+    if (!isForInactiveCustomer(error)) throw error
+    life.log.push("staff find the contact inactive")
+    if ("by" in act) await inTurn(async () => acts[act.do]({ ...act, by: "store" } as never))
+    return false
+  }
+
   return async (act: Act) => {
     const side = sideOf(act)
     const perform = async () => acts[act.do](act as never)
-    const outcome = await (side === "store" ? inTurn(perform) : perform())
+    const outcome = await (side === "store" ? inTurn(perform) : perform().catch(handOver(act)))
     life.log.push(`${side} ${act.do}${outcome === false ? " (not needed)" : ""}`)
   }
 }

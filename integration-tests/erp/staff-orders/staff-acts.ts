@@ -9,6 +9,10 @@ function unlessNotOnOffer(error: Error) {
   throw error
 }
 
+/** NetSuite's forms do not offer a customer who has been made inactive. */
+export const isForInactiveCustomer = ({ message }: Error) =>
+  /Invalid Field Value \d+ for the following field: (customer|entity)/.test(message)
+
 /** What staff do in the ERP. They look first, and `false` means that it was there already. */
 export function staffActs(life: Life) {
   const { story } = life

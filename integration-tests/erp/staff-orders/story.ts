@@ -119,6 +119,8 @@ export function generateStory(seed: number, index: number, regions: Region[], bu
   const maybeInvoice = (goods: Quantities) => {
     if (!chance(0.5)) return
     const [sku] = Object.keys(goods)
+    // A substitute may be taxed otherwise, which staff learn from the store.
+    mustCatchUp = edit === "product"
     add({ do: "invoice", ...(chance(0.4) && { goods: { [sku]: upTo(goods[sku]) } }) })
   }
   if (edit === "short" && wanted[sku] > 1) {
