@@ -29,11 +29,15 @@ export async function pairLines(
   const free = new Map(heldLines.map((held) => [held.id, held]))
   const items = lines.filter(({ kind }) => kind === "item")
   const pairs = await Promise.all(
-    items.map(async (line): Promise<LinePair> => ({
-      line,
-      held: undefined,
-      product_id: await mapper.mappedIfAny("sku", line.product),
-    })),
+    items.map(async (line): Promise<LinePair> => {
+      const mapped = await mapper.mappedIfAny("sku", line.product)
+      // After staff have replaced a product, the order and the look-up may each know another id for its SKU.
+      const products = heldLines.map(({ product }) => product)
+      const onOrder =
+        products.find(({ id }) => id === mapped) ??
+        products.find(({ sku }) => sku === line.product.key)
+      return { line, held: undefined, product_id: onOrder?.id ?? mapped }
+    }),
   )
   const take = (pair: LinePair, held: HeldLine | undefined): void => {
     if (held && free.delete(held.id)) pair.held = held
