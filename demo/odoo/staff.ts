@@ -143,9 +143,12 @@ export class OdooStaff {
   /** The stock moves of the order that has the store's number `reference`. */
   async moves(
     reference: string,
-    condition: Domain[0],
+    ...conditions: Domain
   ): Promise<(Move & { id: number; sku: string })[]> {
-    const domain: Domain = [["sale_line_id.order_id.client_order_ref", "=", reference], condition]
+    const domain: Domain = [
+      ["sale_line_id.order_id.client_order_ref", "=", reference],
+      ...conditions,
+    ]
     const fields = ["product_id", "picking_id", "product_uom_qty", "quantity"]
     const moves = await this.find<Move>("stock.move", domain, ...fields)
     return moves.map((move) => ({ ...move, sku: skuOf(move.product_id) }))

@@ -45,5 +45,5 @@ describe("a store connected to two simulated NetSuite accounts", () => {
       if (!isOn) console.log(`The simulators' faults: ${JSON.stringify(injected)}`)
     },
   })
-  staffOrderCases(stage, async (sku) => simulators[0].staff.onHand(sku))
+  staffOrderCases(stage, { onHand: async (sku) => simulators[0].staff.onHand(sku) })
 })

@@ -23,8 +23,15 @@ describe("a store connected to Odoo", () => {
     sell: (quantities) => staff.sell(quantities),
   })
   reportCases(stage)
-  staffOrderCases(stage, async (sku) => {
-    const product = await staff.get("product.product", await staff.addProduct(sku), "qty_available")
-    return product.qty_available
+  staffOrderCases(stage, {
+    restocksByHand: true,
+    async onHand(sku) {
+      const product = await staff.get(
+        "product.product",
+        await staff.addProduct(sku),
+        "qty_available",
+      )
+      return product.qty_available
+    },
   })
 })

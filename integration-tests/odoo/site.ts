@@ -49,7 +49,8 @@ export const backOffice: BackOffice = {
 
     const goods = async (states, field) => {
       const bySku = {}
-      for (const move of await staff.moves(reference, ["state", "in", states])) {
+      const outgoing = ["location_dest_usage", "=", "customer"]
+      for (const move of await staff.moves(reference, ["state", "in", states], outgoing)) {
         if (move[field]) bySku[move.sku] = (bySku[move.sku] ?? 0) + move[field]
       }
       return bySku

@@ -5,7 +5,7 @@ import { startFaults } from "../faults"
 import type { Stage } from "../stage"
 import { direct } from "./direct"
 import { judge } from "./judge"
-import { Life, total } from "./life"
+import { Life, total, type Warehouse } from "./life"
 import { generateStory } from "./story"
 
 const SEED = Number(process.env.RANDOM_SEED ?? 1)
@@ -13,14 +13,11 @@ const ORDERS = Number(process.env.STAFF_ORDERS ?? 6)
 const ROUND = 50
 const ORDERS_PER_BUYER = 3
 
-/** What the ERP has on hand of the product that has this SKU now. */
-type OnHand = (sku: string) => Promise<number>
-
 /**
  * Random orders on which the ERP's staff work too. STAFF_ORDERS sets how many. They leave accepted
  * differences and retired products behind, so they are a spec's last cases.
  */
-export function staffOrderCases(getStage: () => Stage, onHand: OnHand) {
+export function staffOrderCases(getStage: () => Stage, warehouse: Warehouse) {
   for (let first = 0; first < ORDERS; first += ROUND) {
     const count = Math.min(ROUND, ORDERS - first)
     const title = `shares random orders ${first + 1} to ${first + count} of seed ${SEED} with staff, through lost replies and kills`
@@ -28,7 +25,7 @@ export function staffOrderCases(getStage: () => Stage, onHand: OnHand) {
       title,
       async () => {
         const began = Date.now()
-        const { counts, failures } = await playRound(getStage(), onHand, first, count)
+        const { counts, failures } = await playRound(getStage(), warehouse, first, count)
         const seconds = Math.round((Date.now() - began) / 1000)
         const report = [`${title}, in ${seconds} s: ${failures.length} failures`, ...failures]
         process.stderr.write(`${report.join("\n\n")}\n${JSON.stringify(counts, null, 1)}\n`)
@@ -39,7 +36,7 @@ export function staffOrderCases(getStage: () => Stage, onHand: OnHand) {
   }
 }
 
-async function playRound(stage: Stage, onHand: OnHand, first: number, count: number) {
+async function playRound(stage: Stage, warehouse: Warehouse, first: number, count: number) {
   const { admin, shop, site } = stage
   await stage.removeTwin()
   // Few buyers, so that an order meets what staff did to its contact for an earlier one.
@@ -50,7 +47,15 @@ async function playRound(stage: Stage, onHand: OnHand, first: number, count: num
   const lives = Array.from(
     { length: count },
     (_, index) =>
-      new Life(stage, generateStory(SEED, first + index, site.regions ?? REGIONS, buyers)),
+      new Life(
+        stage,
+        warehouse,
+        generateStory(SEED, first + index, {
+          regions: site.regions ?? REGIONS,
+          buyers,
+          ...warehouse,
+        }),
+      ),
   )
   const ownSkus = lives.flatMap(({ story }) => story.ownSku ?? [])
   for (const sku of ownSkus) {
@@ -59,7 +64,7 @@ async function playRound(stage: Stage, onHand: OnHand, first: number, count: num
   }
   const readStock = async (sku: string) => ({
     store: (await merchant(admin, shop).level(sku)).available,
-    erp: await onHand(sku),
+    erp: await warehouse.onHand(sku),
   })
   const skus = [...PRODUCTS.map(({ sku }) => sku), ...ownSkus]
   await direct(stage, [])

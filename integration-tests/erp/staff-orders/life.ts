@@ -8,6 +8,13 @@ const FIELDS = [
   "*payment_collections.payments.captures,*payment_collections.payments.refunds",
 ].join()
 
+export interface Warehouse {
+  /** What the ERP has of the product that has this SKU now. */
+  onHand(sku: string): Promise<number>
+  /** The connector only credits a return that the store has received, and staff book its goods. */
+  restocksByHand?: boolean
+}
+
 interface Line {
   quantity: number
   shipped: number
@@ -43,6 +50,7 @@ export class Life {
 
   constructor(
     readonly stage: Stage,
+    readonly warehouse: Warehouse,
     readonly story: Story,
   ) {}
 

@@ -11,7 +11,7 @@ function answerTo(life: Life, record: AdminRecord): Choice | "done" | undefined 
   if (ASKS_FOR_REFUND.includes(error.code)) return life.isPaidOutByStaff ? "done" : undefined
   if (error.code === "edited_in_remote")
     return life.verdict === "accept" ? "done" : offered(life.verdict)
-  if (error.code !== "amount_differs") return undefined
+  if (error.code !== "amount_differs" || !comparison) return undefined
 
   const [, amount] = /([\d.]+) [A-Z]{3}/.exec(comparison.rows[0].store)
   const isSame = (choice: Choice) =>

@@ -62,12 +62,16 @@ export function staffActs(life: Life) {
     ship: (goods: Quantities, tracking: string) =>
       back_office.ship(life.reference, goods, tracking),
 
-    invoice: async (goods?: Quantities) =>
-      staff.invoice(await life.inErp(), goods).catch(unlessNotOnOffer),
+    async invoice(goods?: Quantities) {
+      // Odoo goes on offering the goods that staff have given up on.
+      if (total((await documents()).invoices) >= life.sold - life.rounding) return false
+      return staff.invoice(await life.inErp(), goods).catch(unlessNotOnOffer)
+    },
 
     async receive(goods: Quantities, creditsBefore: number) {
       // The credit note for a return that began in the store says that its goods are back.
-      if ((await documents()).credits.length > creditsBefore) return false
+      const isCredited = (await documents()).credits.length > creditsBefore
+      if (isCredited && !life.warehouse.restocksByHand) return false
       await staff.receiveReturn(await life.inErp(), goods)
     },
 

@@ -33,8 +33,18 @@ type When = "at_once" | "soon" | "later"
 export type Step = Act & { when: When; live?: boolean }
 export type Story = ReturnType<typeof generateStory>
 
+interface Setting {
+  regions: Region[]
+  buyers: string[]
+  restocksByHand?: boolean
+}
+
 /** The same seed and index always give the same story. */
-export function generateStory(seed: number, index: number, regions: Region[], buyers: string[]) {
+export function generateStory(
+  seed: number,
+  index: number,
+  { regions, buyers, restocksByHand }: Setting,
+) {
   const { chance, upTo, pick } = dice(`staff:${seed}:${index}`)
   const region = regions[index % regions.length]
   const isKeyedIn = chance(0.2)
@@ -69,10 +79,11 @@ export function generateStory(seed: number, index: number, regions: Region[], bu
     ])
     inRace(act(first))
     if (second) add(act(second), pick(["at_once", "at_once", "soon"]))
+    return [first, second]
   }
-  const someGoods = (most = 0) => {
-    const sku = pick(Object.keys(wanted))
-    return { [sku]: upTo(most || wanted[sku]) }
+  const someGoods = (among: Quantities) => {
+    const sku = pick(Object.keys(among))
+    return { [sku]: upTo(among[sku]) }
   }
 
   add({ do: "place" }, pick(["at_once", "soon"]))
@@ -118,17 +129,17 @@ export function generateStory(seed: number, index: number, regions: Region[], bu
 
   const maybeInvoice = (goods: Quantities) => {
     if (!chance(0.5)) return
-    const [sku] = Object.keys(goods)
     // A substitute may be taxed otherwise, which staff learn from the store.
     mustCatchUp = edit === "product"
-    add({ do: "invoice", ...(chance(0.4) && { goods: { [sku]: upTo(goods[sku]) } }) })
+    add({ do: "invoice", ...(chance(0.4) && { goods: someGoods(goods) }) })
   }
+  let lastParcel = wanted
   if (edit === "short" && wanted[sku] > 1) {
     wanted[sku]--
     inRace({ do: "shipShort", goods: { ...wanted } })
-    maybeInvoice(wanted)
+    if (chance(0.5)) add({ do: "invoice", goods: chance(0.5) ? { ...wanted } : someGoods(wanted) })
   } else {
-    const first = chance(0.3) ? someGoods() : {}
+    const first = chance(0.3) ? someGoods(wanted) : {}
     const rest = Object.entries(wanted).map(([sku, units]) => [sku, units - (first[sku] ?? 0)])
     const parcels = [first, Object.fromEntries(rest.filter(([, units]) => units))]
     let lastBy: Side = "staff"
@@ -140,6 +151,7 @@ export function generateStory(seed: number, index: number, regions: Region[], bu
       add({ do: "ship", by, goods }, anyTime(), by === "staff" && chance(0.3))
       maybeInvoice(goods)
       lastBy = by
+      lastParcel = goods
     }
   }
   if (edit || !isPaidFirst) {
@@ -150,11 +162,14 @@ export function generateStory(seed: number, index: number, regions: Region[], bu
   if (edit) add({ do: "refundExcess" }, "later")
 
   const afterSale = pick(["none", "none", "return", "return", "return", "credit", "goodwill"])
-  const goods = someGoods()
+  const goods = someGoods(lastParcel)
   const isCredited = afterSale === "credit" || (afterSale === "return" && chance(0.6))
   mustCatchUp = afterSale !== "none"
   if (afterSale === "goodwill") add({ do: "goodwill", percent: upTo(30) })
-  if (afterSale === "return") enter((by) => ({ do: "receive", by, goods }))
+  if (afterSale === "return") {
+    const sides = enter((by) => ({ do: "receive", by, goods }))
+    if (restocksByHand && !sides.includes("staff")) add({ do: "receive", by: "staff", goods })
+  }
   if (isCredited) add({ do: "credit", goods, isGoodwill: afterSale === "credit" })
   const payOut = isCredited ? pick(["none", "none", "before", "after", "final"]) : "none"
   if (payOut === "before" || payOut === "final") add({ do: "payOut", isFinal: payOut === "final" })
