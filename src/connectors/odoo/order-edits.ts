@@ -128,6 +128,8 @@ async function changeOf(
     mapped ?? (mayBeSwapped ? (await newLines(api, [line], currency_id)).get(line.id) : undefined)
   const moves = movesToRestore?.filter((move) => lineOf(move) === held.id)
   const isSame =
+    // Odoo rounds the lines that are not pinned as one sum, so one of them can put the total a cent off.
+    (!movesToRestore || !!held.extra_tax_data) &&
     held.product_uom_qty === line.quantity &&
     sameAmount(held.price_subtotal, line.net_total) &&
     sameAmount(held.price_total, line.total) &&
