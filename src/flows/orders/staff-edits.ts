@@ -1,7 +1,7 @@
 import type { OrderDocument, OrderLine } from "../../connectors/documents"
 import type { HeldLine, HeldOrder } from "../../connectors/holdings"
-import { isLinked, type LedgerRecord, type RecordRequest } from "../../modules/sync/ledger"
-import { Currency, decimal } from "../books/money"
+import { isLinked, type RecordRequest } from "../../modules/sync/ledger"
+import { Currency, type Decimal, decimal } from "../books/money"
 import { saleOf } from "../books/sale"
 import { digest } from "../common/digest"
 import type { Session } from "../connections/session"
@@ -48,9 +48,11 @@ async function differences(
 }
 
 /** A linked order was never laid out as ours. While its total is as it was, only its goods count. */
-function isNewSinceLink({ notes }: LedgerRecord, { line, held }: LineEdit): boolean {
+function isNewSinceLink(acceptedGap: Decimal, { line, held }: LineEdit): boolean {
   if (!line) return !!held?.shipped
-  return !notes.difference && !!held && held.quantity !== line.quantity
+  // A few cents that were accepted with the link do not account for a whole unit.
+  const mayBeAccepted = acceptedGap.times(2 * line.quantity).gt(line.total)
+  return !mayBeAccepted && !!held && held.quantity !== line.quantity
 }
 
 /** How staff have changed the remote's order, beside the store's as it is now. */
@@ -77,8 +79,11 @@ export async function findStaffEdits(
   const isTotalAsKnown = [remote.total, sale.total, ...documents.map(({ total }) => total)].some(
     (total) => total && decimal(held.total).eq(total),
   )
+  const acceptedGap = decimal(parent.notes.difference ? held.total : sale.total)
+    .minus(sale.total)
+    .abs()
   if (isLinked(parent) && isTotalAsKnown)
-    lines = lines.filter((edit) => isNewSinceLink(parent, edit))
+    lines = lines.filter((edit) => isNewSinceLink(acceptedGap, edit))
   if (!lines.length && (isTotalAsKnown || parent.intent)) return undefined
 
   const state = lines.map((edit) => [
