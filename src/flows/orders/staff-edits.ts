@@ -48,8 +48,12 @@ async function differences(
 }
 
 /** A linked order was never laid out as ours. While its total is as it was, only its goods count. */
-function isNewSinceLink(acceptedGap: Decimal, { line, held }: LineEdit): boolean {
+function isNewSinceLink(acceptedGap: Decimal, edit: LineEdit, all: LineEdit[]): boolean {
+  const { line, held, isOtherProduct } = edit
   if (!line) return !!held?.shipped
+  const isSubstitute = (other: LineEdit): boolean =>
+    !other.line && other.held?.quantity === line.quantity && !!other.held.product.sku
+  if (isOtherProduct || (!held && all.some(isSubstitute))) return true
   // A few cents that were accepted with the link do not account for a whole unit.
   const mayBeAccepted = acceptedGap.times(2 * line.quantity).gt(line.total)
   return !mayBeAccepted && !!held && held.quantity !== line.quantity
@@ -82,8 +86,9 @@ export async function findStaffEdits(
   const acceptedGap = decimal(parent.notes.difference ? held.total : sale.total)
     .minus(sale.total)
     .abs()
-  if (isLinked(parent) && isTotalAsKnown)
-    lines = lines.filter((edit) => isNewSinceLink(acceptedGap, edit))
+  // All or none, since half of a substitution would add or remove goods.
+  const hasNews = lines.some((edit) => isNewSinceLink(acceptedGap, edit, lines))
+  if (isLinked(parent) && isTotalAsKnown && !hasNews) lines = []
   if (!lines.length && (isTotalAsKnown || parent.intent)) return undefined
 
   const state = lines.map((edit) => [
