@@ -112,8 +112,13 @@ async function applyShipment(
     onBothSides[line.id] -= entered
     const quantity = (shipped[line.id] ?? 0) - entered - quantityIn(made, line)
     const open = line.quantity - quantityIn(standing, line)
-    // A linked order with nothing left to ship was fulfilled in the store by other means.
-    if (quantity <= 0 || (isLinked(synced.parent) && open === 0)) continue
+    if (quantity <= 0) continue
+    // A linked order with nothing left to ship was fulfilled in the store by other means, unless
+    // staff have raised its quantity.
+    if (isLinked(synced.parent) && open === 0) {
+      if (!isOld) await awaitStaffEdits(attempt, { ...synced, order })
+      continue
+    }
     const fits = quantity <= open && order.status !== "canceled"
     if (!fits && isOld) continue
     // Staff may have raised the quantity. If a person accepts that, the store ships what it has.
