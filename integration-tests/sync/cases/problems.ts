@@ -51,6 +51,10 @@ export function describeProblems(stage: Stage) {
       const { erp } = await stage.connectErp({ switches: { inventory: false } })
       await stage.place()
       await stage.drain()
+      await stage.place()
+      await stage.drain()
+      expect(erp.lookups).toBe(1)
+
       erp.products.SHIRT = "p-new"
       erp.before = async (kind) =>
         kind === "order" &&
@@ -58,11 +62,8 @@ export function describeProblems(stage: Stage) {
         Promise.reject(new JobError("validation", "The product is archived"))
       const order = await stage.place()
       await stage.drain()
-      expect(erp.lookups).toBe(1)
-
-      await stage.resolve("retry", (await stage.problems())[0])
-      await stage.drain()
       expect(erp.order(order.id).lines).toMatchObject([{ product_id: "p-new" }])
+      expect(await stage.problems()).toEqual([])
     })
 
     it("says so when the remote cannot take an edit, and passes a long address on whole", async () => {

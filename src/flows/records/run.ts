@@ -1,4 +1,4 @@
-import { isRefusal, type JobContext, JobSkipped, JobWaiting } from "../../modules/queue"
+import { isRefusal, type JobContext, JobSkipped } from "../../modules/queue"
 import { requireMatchingSchema } from "../../medusa/schema"
 import { syncService } from "../../modules/sync"
 import type { SyncKind } from "../../modules/sync/types"
@@ -68,8 +68,9 @@ export async function runRecordJob({
     if (skip) return new JobSkipped(skip.message)
     return { remote_id: record.remote?.id, changed: record.revision > revision }
   } catch (error) {
+    // What was refused may be a product from the cache, which now has its successor.
     if (isRefusal(error) && (await session.mapper.haveProductsChanged().catch(() => false)))
-      return new JobWaiting()
+      return runRecordJob({ payload, job, container, ...context })
     if (!(error instanceof Wait)) throw error
     await sync.ledger.state.wait(record.id, error.reason)
     return error.outcome
