@@ -64,6 +64,16 @@ export function editCases(desk: Desk) {
     await desk.expectBooks(order, { total: "49.50", invoices: ["49.50"] })
   })
 
+  it("credits nothing for a lower price at which they have shipped and invoiced", async () => {
+    const order = await desk.placeAndSend({ paid: true })
+    await staff.setPrice(order.theirs, "BOOK", "15.00")
+    await desk.site.back_office.ship(order.reference, { BOOK: 3 }, "T1")
+    await staff.invoice(order.theirs)
+    await desk.poll()
+    await desk.choose(await desk.onlyProblem("edited_in_remote"), "apply")
+    await desk.expectBooks(order, { total: "49.50", payments: ["66.00"], invoices: ["49.50"] })
+  })
+
   it("names a substitute that has shipped, and one click ships and bills it", async () => {
     const order = await desk.placeAndSend({ paid: true })
     await staff.substitute(order.theirs, "BOOK", "MUG")

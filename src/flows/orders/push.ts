@@ -2,6 +2,7 @@ import { upperCaseFirst } from "@medusajs/framework/utils"
 import { orderRowExists } from "../../medusa/read/order-lookups"
 import type { StoreOrder } from "../../medusa/types"
 import { isLinked, mayHaveArrived } from "../../modules/sync/ledger"
+import { planBills } from "../books/plan"
 import { problem } from "../common/problem"
 import { ensureCustomer } from "../customers/ensure"
 import { type Attempt, GONE, type Outcome, requireCapability, skipped } from "../records/attempt"
@@ -20,6 +21,7 @@ import { awaitsShipping } from "./progress"
 import { sendsCancellationAsStatus } from "./remote-status"
 import { orderDigest, saleDigest } from "./requests"
 import { EXCLUSIONS, scopeOf } from "./scope"
+import { awaitStaffEdits } from "./staff-edits"
 import { sendOrder } from "./update"
 
 export async function pushOrder(attempt: Attempt): Promise<Outcome> {
@@ -57,11 +59,20 @@ export async function pushOrder(attempt: Attempt): Promise<Outcome> {
   } else if (!(await isSent(attempt, document, orderEssence))) {
     outcome = heldBySwitch("order")
   }
+  if (!isFirstSync) await awaitEditsBeforeInvoicing(attempt, order)
   await freezeDueBills(attempt, order)
   await dispatchFollowers(attempt, order, {
     foundLate: isFirstSync && (isLinked(record) || hadIntent),
   })
   return { ...outcome, seen: orderDigest(order) }
+}
+
+/** An invoice at the old price would be corrected after Apply, though staff may have billed the new one. */
+async function awaitEditsBeforeInvoicing(attempt: Attempt, order: StoreOrder): Promise<void> {
+  const { record: parent } = attempt
+  const isDue = planBills(order, billsOf(parent)).some(({ entity }) => entity === "invoice")
+  if (isDue && parent.remote && !parent.skipped_by)
+    await awaitStaffEdits(attempt, { order, parent, remote: parent.remote })
 }
 
 /** Medusa deletes the order of a checkout that fails, even after its payment was authorized. */
