@@ -31,6 +31,25 @@ export function moneyCases(desk: Desk) {
     await desk.expectBooks(order, { ...PAID, credits: ["22.00"], refunds: ["22.00"] })
   })
 
+  it("asks for no refund of a credit note that staff have paid out", async () => {
+    const order = await desk.placeAndSend({ paid: true, shipped: true })
+    await staff.credit(order.theirs, { BOOK: 1 })
+    await desk.poll()
+    await staff.payOut(order.theirs, "22.00")
+    await desk.poll()
+    await desk.setToDone(await desk.onlyProblem("refunded_only_in_remote"))
+    await desk.expectBooks(order, { ...PAID, credits: ["22.00"], refunds: ["22.00"] })
+  })
+
+  it("tells of a part that staff have paid out while their credit note is a problem", async () => {
+    const order = await desk.placeAndSend({ paid: true, shipped: true })
+    await staff.credit(order.theirs, { BOOK: 1 })
+    await staff.payOut(order.theirs, "10.00")
+    await desk.poll()
+    const codes = (await desk.failed()).map(({ error }) => error.code)
+    expect(codes.sort()).toEqual(["credited_only_in_remote", "refunded_only_in_remote"])
+  })
+
   it("asks about a credit note of another amount, and one click ends it", async () => {
     const order = await desk.placeAndSend({ paid: true, shipped: true })
     const { number } = await staff.credit(order.theirs, { BOOK: 1 })

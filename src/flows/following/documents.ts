@@ -56,10 +56,17 @@ function findUnknown(session: Session, view: View, entity: AccountingEntity): Un
 export const findPayments: Finder<UnknownDocument> = (session, view) =>
   findUnknown(session, view, "payment")
 
-export const findCredits: Finder<UnknownDocument> = (session, view) =>
-  [...findUnknown(session, view, "credit"), ...findUnknown(session, view, "refund")].filter(
-    ({ wasShown }) => !wasShown,
-  )
+/** A credit note that staff have paid out is no news of its own, since that would ask for a second refund. */
+export const findCredits: Finder<UnknownDocument> = (session, view) => {
+  const refunds = findUnknown(session, view, "refund")
+  let paidOut = sum(refunds.map(({ held }) => held.total))
+  const unpaid = findUnknown(session, view, "credit").filter(({ held }) => {
+    if (paidOut.lt(held.total)) return true
+    paidOut = paidOut.minus(held.total)
+    return false
+  })
+  return [...unpaid, ...refunds].filter(({ wasShown }) => !wasShown)
+}
 
 /** An invoice of staff's is adopted when its goods ship. It is news only if it bills them a second time. */
 export const findInvoices: Finder<UnknownDocument> = (session, view) => {

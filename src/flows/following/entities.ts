@@ -38,7 +38,8 @@ export const followedEntities: EntityDefinition[] = [
     },
   },
   followed("remote_invoice", "an invoice", pullInvoice),
-  followed("remote_credit", "a credit note or refund", pullCredit),
+  // These change nothing in the store, and one's problem must not keep the next from being told.
+  { ...followed("remote_credit", "a credit note or refund", pullCredit), laneOf: undefined },
   followed("remote_return", "a return", pullReturn),
   followed("remote_edit", "an edit", pullEdit),
 ]
