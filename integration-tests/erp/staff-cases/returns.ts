@@ -31,6 +31,16 @@ export function returnCases(desk: Desk) {
     },
   )
 
+  it("enters a second return while the first is not refunded, and asks for both", async () => {
+    const order = await desk.placeAndSend({ paid: true, shipped: true })
+    for (const owed of ["22.00", "44.00"]) {
+      await staff.receiveReturn(order.theirs, { BOOK: 1 })
+      await desk.poll()
+      expect((await desk.onlyProblem("refund_owed")).error.message).toContain(`owed ${owed} USD`)
+    }
+    expect(await received(order)).toBe(2)
+  })
+
   it.each(["requested", "received"])("counts a return once that the store has %s", async (step) => {
     const order = await desk.placeAndSend({ paid: true, shipped: true })
     const before = await stocked()

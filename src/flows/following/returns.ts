@@ -167,6 +167,15 @@ async function enterInStore(
   })
 }
 
+/** A problem would hold up the order's next return. So that one asks for the refund of both. */
+async function isAnotherWaiting(attempt: Attempt, view: View): Promise<boolean> {
+  const waiting = view.records.filter(
+    ({ id, state }) => id !== attempt.record.id && state === "pending",
+  )
+  const returns = await findReturns(attempt, view)
+  return returns.some(({ local_id }) => waiting.some((one) => one.local_id === local_id))
+}
+
 export const pullReturn = following(findReturns, async (attempt, view, found) => {
   const { record, sync, connection } = attempt
   if (found) await enterInStore(attempt, view, found)
@@ -175,7 +184,8 @@ export const pullReturn = following(findReturns, async (attempt, view, found) =>
   const currency = new Currency(order.currency_code)
   const owed = currency.round(owedToCustomer(order))
   // A person who has applied it was told then that a refund is due.
-  if (owed.lte(currency.unit) || record.notes.decision?.action === "apply") {
+  const isTold = record.notes.decision?.action === "apply"
+  if (owed.lte(currency.unit) || isTold || (await isAnotherWaiting(attempt, view))) {
     await sync.ledger.counterpart.acceptPull(record)
     return {}
   }
