@@ -53,6 +53,20 @@ export function returnCases(desk: Desk) {
     expect([await received(order), await stocked()]).toEqual([1, before + 1])
   })
 
+  it("does not count as owed what staff have paid out for a return", async () => {
+    const order = await desk.placeAndSend({ paid: true, shipped: true })
+    await staff.receiveReturn(order.theirs, { BOOK: 1 })
+    await staff.credit(order.theirs, { BOOK: 1 })
+    await staff.payOut(order.theirs, "22.00")
+    await desk.poll()
+    await desk.setToDone(await desk.onlyProblem("refunded_only_in_remote"))
+    await desk.expectBooks(order, REFUNDED)
+
+    await staff.receiveReturn(order.theirs, { BOOK: 1 })
+    await desk.poll()
+    expect((await desk.onlyProblem("refund_owed")).error.message).toContain("owed 22.00 USD")
+  })
+
   it("credits nothing again for goods that were refunded before they came back", async () => {
     const order = await desk.placeAndSend({ paid: true, shipped: true })
     await stage.merchant.refund(order.id, 22)

@@ -68,6 +68,15 @@ export const findCredits: Finder<UnknownDocument> = (session, view) => {
   return [...unpaid, ...refunds].filter(({ wasShown }) => !wasShown)
 }
 
+/** What staff have paid back to the customer, of which the store knows nothing. */
+export function paidOutByStaff(session: Session, view: View): Decimal {
+  const unknown = findUnknown(session, view, "refund").map(({ local_id }) => local_id)
+  const setToDone = view.records.flatMap(({ local_id, skipped_by }) => (skipped_by ? local_id : []))
+  const ids = new Set([...unknown, ...setToDone])
+  const theirs = view.holdings.refunds.filter(({ id }) => ids.has(`${view.order.id}:refund:${id}`))
+  return sum(theirs.map(({ total }) => total))
+}
+
 /** An invoice of staff's is adopted when its goods ship. It is news only if it bills them a second time. */
 export const findInvoices: Finder<UnknownDocument> = (session, view) => {
   const { order, parent, holdings } = view

@@ -15,6 +15,7 @@ import { isOn } from "../records/registry"
 import { waitFor } from "../records/wait"
 import { storeLocationOf } from "../shipments/translate"
 import { stockSourceOf } from "../stock/requests"
+import { paidOutByStaff } from "./documents"
 import { type Finder, following, isFollowed, type News, type View } from "./view"
 
 export interface UnknownReturn extends News {
@@ -182,7 +183,7 @@ export const pullReturn = following(findReturns, async (attempt, view, found) =>
   if (!record.notes.entered_in_store) return {}
   const [order] = found ? await readOrders(sync.db, [view.order.id]) : [view.order]
   const currency = new Currency(order.currency_code)
-  const owed = currency.round(owedToCustomer(order))
+  const owed = currency.round(owedToCustomer(order).minus(paidOutByStaff(attempt, view)))
   // A person who has applied it was told then that a refund is due.
   const isTold = record.notes.decision?.action === "apply"
   if (owed.lte(currency.unit) || isTold || (await isAnotherWaiting(attempt, view))) {
