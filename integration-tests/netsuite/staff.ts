@@ -146,7 +146,10 @@ export function netsuiteStaff(get: () => Simulator): ErpStaff {
           billPart(
             get(),
             held,
-            quantities && spread(held, quantities, (line) => line.fulfilled - line.billed),
+            quantities &&
+              spread(held, quantities, (line) =>
+                line.isClosed ? 0 : line.fulfilled - line.billed,
+              ),
           ),
         ),
       ),
