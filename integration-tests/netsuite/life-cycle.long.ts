@@ -45,5 +45,8 @@ describe("a store connected to two simulated NetSuite accounts", () => {
       if (!isOn) console.log(`The simulators' faults: ${JSON.stringify(injected)}`)
     },
   })
-  staffOrderCases(stage, { onHand: async (sku) => simulators[0].staff.onHand(sku) })
+  staffOrderCases(stage, {
+    creditsRestock: ACCOUNTS[0].options.behaviours.credit_from_invoice_restocks,
+    onHand: async (sku) => simulators[0].staff.onHand(sku),
+  })
 })

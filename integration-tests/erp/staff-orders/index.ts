@@ -81,7 +81,7 @@ async function playRound(stage: Stage, warehouse: Warehouse, first: number, coun
   for (const [index, sku] of skus.entries()) {
     const [before, now] = [stockBefore[index], await readStock(sku)]
     const gone = { store: before.store - now.store, erp: before.erp - now.erp }
-    const kept = total(lives.map(({ lines }) => lines[sku]?.shipped - lines[sku]?.returned || 0))
+    const kept = total(lives.map((life) => life.takenFromStock(sku)))
     // What moves on a retired product is not its successor's stock.
     if (gone.store !== gone.erp || (gone.erp !== kept && !ownSkus.includes(sku)))
       failures.push(`Customers kept ${kept} of ${sku}, and stock fell by ${JSON.stringify(gone)}`)

@@ -13,6 +13,8 @@ export interface Warehouse {
   onHand(sku: string): Promise<number>
   /** The connector only credits a return that the store has received, and staff book its goods. */
   restocksByHand?: boolean
+  /** A credit note that staff make from an invoice puts its goods into stock, though none came back. */
+  creditsRestock?: boolean
 }
 
 interface Line {
@@ -37,6 +39,8 @@ export class Life {
   readonly paid: Record<string, number> = {}
   readonly paidBack: Record<string, number> = {}
   goodwill = 0
+  /** What staff's own credit note has put into stock. */
+  restocked: Quantities = {}
   /** The amounts of the documents that staff have made, by their numbers. */
   readonly entered = new Map<string, number>()
   /** The credit note that staff have posted. */
@@ -79,6 +83,11 @@ export class Life {
   count(field: "quantity" | "shipped" | "returned"): Quantities {
     const counts = Object.entries(this.lines).map(([sku, line]) => [sku, line[field]])
     return Object.fromEntries(counts.filter(([, units]) => units))
+  }
+
+  takenFromStock(sku: string) {
+    const { shipped = 0, returned = 0 } = this.lines[sku] ?? {}
+    return shipped - returned - (this.restocked[sku] ?? 0)
   }
 
   get sold() {

@@ -98,6 +98,7 @@ export function performer(life: Life) {
     async credit({ goods, isGoodwill }) {
       const outcome = await staff.credit(goods, await earlierCredits())
       if (isGoodwill) life.goodwill = life.credited ?? 0
+      if (life.goodwill && life.warehouse.creditsRestock) life.restocked = goods
       return outcome
     },
 
