@@ -79,6 +79,8 @@ export interface HeldBill extends HeldDocument {
   lines: HeldBillLine[]
   /** On a credit note: the id of the invoice that it was made from. */
   reverses?: string
+  /** On a credit note of our own: its item lines have put their goods back into stock. */
+  restocks?: boolean
 }
 
 export interface HeldBillLine {

@@ -108,6 +108,14 @@ export function editCases(desk: Desk) {
     expect(comparison.rows.at(-1)).toMatchObject({ store: "66.00 USD", remote: "49.50 USD" })
   })
 
+  it("does not take a SKU that was mapped anew for an edit", async () => {
+    const order = await desk.placeAndSend()
+    const path = `/connections/${desk.connection.id}`
+    const { choices } = await stage.get(`${path}/choices`, { kind: "sku", q: "MUG" })
+    await stage.post(`${path}/mappings`, { kind: "sku", key: "BOOK", remote_id: choices[0].id })
+    await desk.expectBooks(order, { total: "66.00" })
+  })
+
   it("does not take the store's own edit for one of theirs", async () => {
     const order = await desk.placeAndSend()
     await stage.merchant.edit(order.id, { BOOK: 2 })

@@ -50,6 +50,30 @@ export function moneyCases(desk: Desk) {
     expect(codes.sort()).toEqual(["credited_only_in_remote", "refunded_only_in_remote"])
   })
 
+  it("asks before it takes a payout that was set to done for a later refund", async () => {
+    const order = await desk.placeAndSend({ paid: true, shipped: true })
+    await staff.credit(order.theirs, { BOOK: 1 })
+    await staff.payOut(order.theirs, "22.00")
+    await desk.poll()
+    await desk.setToDone(await desk.onlyProblem("refunded_only_in_remote"))
+    await stage.merchant.refund(order.id, 22)
+    await desk.poll()
+    await desk.choose(await desk.onlyProblem("set_to_done_before"), "book_anyway")
+    const twice = ["22.00", "22.00"]
+    await desk.expectBooks(order, { ...PAID, credits: twice, refunds: twice })
+  })
+
+  it("bills no shipment again that is on an invoice which a person has linked", async () => {
+    await desk.update({ switches: { remote_edit: false } })
+    const order = await desk.placeAndSend()
+    await staff.setPrice(order.theirs, "BOOK", "15.00")
+    for (const BOOK of [1, 2]) await desk.site.back_office.ship(order.reference, { BOOK }, "T1")
+    await staff.invoice(order.theirs)
+    await desk.poll()
+    await desk.choose(await desk.onlyProblem("amount_differs"), "link")
+    await desk.expectBooks(order, { invoices: ["49.50"] })
+  })
+
   it("asks about a credit note of another amount, and one click ends it", async () => {
     const order = await desk.placeAndSend({ paid: true, shipped: true })
     const { number } = await staff.credit(order.theirs, { BOOK: 1 })

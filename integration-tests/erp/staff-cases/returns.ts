@@ -67,6 +67,22 @@ export function returnCases(desk: Desk) {
     expect((await desk.onlyProblem("refund_owed")).error.message).toContain("owed 22.00 USD")
   })
 
+  if (desk.site.connector === "netsuite") {
+    it("asks about a receipt of goods that the store's credit memo has restocked", async () => {
+      const order = await desk.placeAndSend({ paid: true, shipped: true })
+      const before = await stocked()
+      await (
+        await stage.merchant.requestReturn(order.id, { BOOK: 1 })
+      )()
+      await desk.poll()
+      await staff.receiveReturn(order.theirs, { BOOK: 1 })
+      await desk.poll()
+      await desk.choose(await desk.onlyProblem("return_after_restock"), "apply")
+      await desk.expectBooks(order, { ...RETURNED, credits: ["22.00", "22.00"] })
+      expect([await received(order), await stocked()]).toEqual([2, before + 2])
+    })
+  }
+
   it("credits nothing again for goods that were refunded before they came back", async () => {
     const order = await desk.placeAndSend({ paid: true, shipped: true })
     await stage.merchant.refund(order.id, 22)

@@ -143,6 +143,7 @@ class OrderHoldings {
         return { kind, line_id, quantity, net_total: this.money(net), tax_total: this.money(tax) }
       }),
       ...(this.graph.typeOf(source) === "CustInvc" && { reverses: source }),
+      ...(header.type === "CustCred" && ourExternalId(header) && { restocks: true }),
     }
   }
 

@@ -67,6 +67,12 @@ async function askWhichItIs(
   })
 }
 
+/** Whether a person has said that money which staff moved for this order is no matter for the store. */
+function wasSetToDone(entity: AccountingEntity, records: LedgerRecord[]): boolean {
+  const followedAs = entity === "payment" ? "remote_payment" : "remote_credit"
+  return entity !== "invoice" && records.some((one) => one.entity === followedAs && one.skipped_by)
+}
+
 /** Adopts the invoices with which staff have billed these goods, and gives what they have left. */
 async function withoutWhatStaffBilled(
   attempt: Attempt,
@@ -84,7 +90,8 @@ async function withoutWhatStaffBilled(
   const own = bills.findIndex(({ id }) => id === record.local_id)
   const used = bills.slice(0, own).map((bill) => {
     const earlier = records.find(({ local_id }) => local_id === bill.id)
-    return bill.elsewhere || earlier?.skipped_by ? wholly(bill) : (earlier?.notes.covered ?? {})
+    const isLeftToStaff = bill.elsewhere || earlier?.skipped_by || earlier?.link === "linked"
+    return isLeftToStaff ? wholly(bill) : (earlier?.notes.covered ?? {})
   })
   const { pairs } = await pairLines(attempt, saleOf(order).lines, remote, holdings.order.lines)
   const storeIds = new Map(pairs.flatMap(({ line, held }) => (held ? [[held.id, line.id]] : [])))
@@ -103,7 +110,15 @@ async function withoutWhatStaffBilled(
     ),
   )
   const covered_by = covering.map(asRemoteRecord)
-  if (isOtherPrice || record.notes.link_undone || covering.some(({ draft }) => draft)) {
+  // A person who linked one of these for an earlier shipment has accepted its prices.
+  const isAccepted = covering.every(({ id }) =>
+    records.some(({ link, remote: theirs }) => link === "linked" && theirs?.id === id),
+  )
+  if (
+    (isOtherPrice && !isAccepted) ||
+    record.notes.link_undone ||
+    covering.some(({ draft }) => draft)
+  ) {
     const code = record.notes.link_undone
       ? "link_undone"
       : isOtherPrice
@@ -113,7 +128,7 @@ async function withoutWhatStaffBilled(
   }
   if (!rest) await counterpart.link(record, "adopted", covered_by[covered_by.length - 1])
   const store = inMoney(document.total, document.currency_code)
-  const consequence = `Its staff rounded the same goods to ${inMoney(shortfall.abs(), document.currency_code)} ${shortfall.gt(0) ? "less" : "more"}.`
+  const consequence = `Its staff billed the same goods for ${inMoney(shortfall.abs(), document.currency_code)} ${shortfall.gt(0) ? "less" : "more"}.`
   const difference = shortfall.isZero()
     ? undefined
     : { ...compareWith("Invoice", store, covered_by), consequence }
@@ -153,15 +168,11 @@ export async function lookBeforeBooking<Sent extends Accounting>(
   )
     return document
 
-  const records = (await sync.ledger.ofOrders(connection.id, [order.id])).filter(
-    (one) => one.entity === entity,
-  )
+  const ofOrder = await sync.ledger.ofOrders(connection.id, [order.id])
+  const records = ofOrder.filter((one) => one.entity === entity)
   const isForGoods = (one: HeldDocument): one is HeldBill =>
     entity === "invoice" && !one.external_id && (one as HeldBill).lines.length > 0
-  const linkedWhole = new Set(
-    records.flatMap(({ link, remote }) => (link === "linked" && remote ? remote.id : [])),
-  )
-  const invoices = held.filter(isForGoods).filter(({ id }) => !linkedWhole.has(id))
+  const invoices = held.filter(isForGoods)
   const due = invoices.length
     ? ((await withoutWhatStaffBilled(attempt, reading, document as BillDocument, {
         holdings,
@@ -178,6 +189,13 @@ export async function lookBeforeBooking<Sent extends Accounting>(
     records,
   )
   const match = matches.get(record.local_id)
+  if (match && !match.external_id && wasSetToDone(entity, ofOrder)) {
+    // The answer for the credit note holds for its refund too.
+    const credits = ofOrder.filter((one) => entity === "refund" && one.entity === "credit")
+    if (credits.some(({ notes }) => notes.decision?.action === "book_anyway")) return due
+    if (!credits.some(({ link }) => link === "linked"))
+      await askWhichItIs(attempt, due, [asRemoteRecord(match)], "set_to_done_before")
+  }
   // What a person has judged for another of the order's documents is not asked about again.
   const isJudged = (one: HeldDocument): boolean => records.some((other) => isOverruled(other, one))
   const decision = decideLink({

@@ -1,7 +1,7 @@
 import type { BillDocument } from "../../connectors/documents"
 import { sum } from "../books/money"
 import { saleOf } from "../books/sale"
-import { pairLines, readHoldings } from "../orders/holdings"
+import { pairLines, readHoldings, restockedOn } from "../orders/holdings"
 import type { SyncedOrder } from "../orders/of-order"
 import type { Attempt } from "../records/attempt"
 
@@ -23,9 +23,10 @@ export async function withoutReceivedGoods(
     const there = returned.filter(({ line_id, product }) =>
       line_id ? line_id === pair?.held?.id : product.id === pair?.product_id,
     )
-    const received = sum(there.map((one) => one.quantity)).minus(
-      sum(earlier.map(({ quantities }) => quantities[id] ?? 0)),
-    )
+    const received = sum([
+      ...there.map((one) => one.quantity),
+      restockedOn(holdings, pair?.held),
+    ]).minus(sum(earlier.map(({ quantities }) => quantities[id] ?? 0)))
     return [id, Math.max(0, quantity - Math.max(0, received.toNumber()))]
   })
   return { ...document, restock: Object.fromEntries(left) }

@@ -2,6 +2,7 @@ import type { HeldLine, HeldProduct } from "../../connectors/holdings"
 import { findVariantsBySku } from "../../medusa/read/lookups"
 import type { StoreLine, StoreOrder } from "../../medusa/types"
 import { editOrder } from "../../medusa/write/order-edit"
+import { isRefusal } from "../../modules/queue"
 import type { Choice, Comparison } from "../../modules/sync/ledger"
 import { owedToCustomer } from "../books/cash"
 import { type Amount, Currency, decimal, sum } from "../books/money"
@@ -149,11 +150,19 @@ export const pullEdit = following(findEdits, async (attempt, view, found) => {
   const { order, parent, holdings } = view
   const decided = record.notes.decision?.action
   const edit = found && (await editFor(attempt, order, found.lines))
-  if (found && decided === "apply" && typeof edit === "object")
-    await editOrder(container, order.id, edit)
+  if (decided === "apply" && typeof edit === "object") {
+    // Noted first, so that after a crash the remote's order is still rewritten.
+    await sync.ledger.counterpart.addNotes(record, { entered_in_store: true })
+    await editOrder(container, order.id, edit).catch(async (error) => {
+      if (isRefusal(error))
+        await sync.ledger.counterpart.addNotes(record, { entered_in_store: false })
+      throw error
+    })
+  }
   // After an edit in the store too, since its rounding then differs from the remote's by a cent or so.
-  const isDone = decided === "restore" || (decided === "apply" && typeof edit !== "string")
-  if (found && isDone) await haveOrderRewritten(attempt, view)
+  const isDone =
+    (found && decided === "restore") || (record.notes.entered_in_store && typeof edit !== "string")
+  if (isDone) await haveOrderRewritten(attempt, view)
   if (!found || isDone) {
     await sync.ledger.counterpart.acceptPull(record, { notes: {} })
     return {}

@@ -9,7 +9,7 @@ import { type Feed, pollSinceLast } from "../records/feeds"
 import { entityNamed, isEntityOn } from "../records/registry"
 import { findCredits, findInvoices, findPayments } from "./documents"
 import { findEdits } from "./edits"
-import { findReturns } from "./returns"
+import { findReturns } from "./find-returns"
 import { type Finder, type News, storeDigest, type View } from "./view"
 
 const ORDERS_PER_READ = 50

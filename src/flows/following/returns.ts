@@ -1,12 +1,9 @@
-import type { HeldReturn } from "../../connectors/holdings"
 import { receiveReturn } from "../../medusa/write/returns"
 import { readOrders } from "../../medusa/read/orders"
-import type { StoreLine, StoreOrder } from "../../medusa/types"
+import type { StoreOrder } from "../../medusa/types"
 import { allowancesOf, owedToCustomer } from "../books/cash"
 import { Currency, sum } from "../books/money"
-import { linesOf, saleOf } from "../books/sale"
 import { problem } from "../common/problem"
-import { pairLines } from "../orders/holdings"
 import { quantityIn, standingFulfillments } from "../orders/progress"
 import { requestFor } from "../orders/requests"
 import type { Attempt } from "../records/attempt"
@@ -16,54 +13,8 @@ import { waitFor } from "../records/wait"
 import { storeLocationOf } from "../shipments/translate"
 import { stockSourceOf } from "../stock/requests"
 import { paidOutByStaff } from "./documents"
-import { type Finder, following, isFollowed, type News, type View } from "./view"
-
-export interface UnknownReturn extends News {
-  held: HeldReturn
-  /** Its goods that the store has not received. */
-  lacking: { line: StoreLine; quantity: number; sellable: number }[]
-}
-
-/** Goes by quantities, so that goods which the merchant has entered in the store too count once. */
-export const findReturns: Finder<UnknownReturn> = async (session, view) => {
-  const { order, remote, holdings } = view
-  const isNews = (at: string): boolean => isFollowed(session, view, "refunds", at)
-  if (order.status === "canceled" || !holdings.returns.some((one) => isNews(one.received_at)))
-    return []
-  const { pairs } = await pairLines(session, saleOf(order).lines, remote, holdings.order.lines)
-  const lineFor = ({ line_id, product }: HeldReturn["lines"][number]): StoreLine | undefined => {
-    const pair =
-      pairs.find(({ held }) => held?.id === line_id) ??
-      pairs.find((one) => one.product_id === product.id)
-    return linesOf(order).find(({ id }) => id === pair?.line.id)
-  }
-  const receivedInStore = (wanted: boolean): Map<string, number> => {
-    const receipts = order.receipts.filter(({ created_at }) => isNews(created_at) === wanted)
-    return new Map(
-      linesOf(order).map(({ id }) => [
-        id,
-        sum(receipts.map((one) => one.quantities[id] ?? 0)).toNumber(),
-      ]),
-    )
-  }
-  const [earlier, later] = [receivedInStore(false), receivedInStore(true)]
-  const useUp = (received: Map<string, number>, id: string, quantity: number): number => {
-    const used = Math.min(quantity, received.get(id) ?? 0)
-    received.set(id, (received.get(id) ?? 0) - used)
-    return quantity - used
-  }
-
-  return holdings.returns.flatMap((held) => {
-    const lacking = held.lines.flatMap((returned) => {
-      const line = lineFor(returned)
-      if (!line) return []
-      const unmatched = useUp(earlier, line.id, returned.quantity)
-      const quantity = isNews(held.received_at) ? useUp(later, line.id, unmatched) : 0
-      return quantity ? [{ line, quantity, sellable: Math.min(quantity, returned.sellable) }] : []
-    })
-    return lacking.length ? [{ local_id: `${order.id}:return:${held.id}`, held, lacking }] : []
-  })
-}
+import { findReturns, type UnknownReturn } from "./find-returns"
+import { following, type View } from "./view"
 
 function compare({ held, lacking }: UnknownReturn): Parameters<typeof ask>[2]["comparison"] {
   const rows = lacking.map(({ line, quantity }) => ({
@@ -136,6 +87,25 @@ async function askIfRefundedAlready(
   await ask(attempt, doubt, { comparison: compare(found), choices: [{ action: "apply" }] })
 }
 
+async function askIfRestockedAlready(
+  attempt: Attempt,
+  order: StoreOrder,
+  found: UnknownReturn,
+): Promise<void> {
+  if (!found.mayBeRestocked || attempt.record.notes.decision?.action === "apply") return
+  const { name } = attempt.connection
+  const number = numberOf(found.held)
+  const doubt = problem(
+    `${name} has received goods of order #${order.reference} as ${number}, and the store's credit note has restocked such goods already`,
+    {
+      code: "return_after_restock",
+      cause: "returned goods may be in stock twice",
+      remedy: `If they are the same goods, delete ${number} in ${name}, which ends this. If they are others, apply the return in the store, and then refund them.`,
+    },
+  )
+  await ask(attempt, doubt, { comparison: compare(found), choices: [{ action: "apply" }] })
+}
+
 async function enterInStore(
   attempt: Attempt,
   { order }: View,
@@ -143,6 +113,7 @@ async function enterInStore(
 ): Promise<void> {
   const { container, sync, connection, record } = attempt
   const { held, lacking } = found
+  await askIfRestockedAlready(attempt, order, found)
   await requireShipped(attempt, order, found)
   await askIfRefundedAlready(attempt, order, found)
   const location_id =

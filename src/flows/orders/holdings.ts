@@ -63,3 +63,11 @@ export async function pairLines(
   )
   return { pairs, extras: [...free.values()] }
 }
+
+/** How many of a line our own credit notes have put back into the remote's stock. */
+export function restockedOn({ credits }: Holdings, held: HeldLine | undefined): number {
+  return credits
+    .flatMap(({ restocks, lines }) => (restocks ? lines : []))
+    .filter(({ kind, line_id }) => kind === "item" && line_id === held?.id)
+    .reduce((total, { quantity }) => total + quantity, 0)
+}

@@ -34,8 +34,19 @@ async function differences(
   const { pairs, extras } = await pairLines(session, lines, remote, held.lines)
   // Whoever entered a linked order has rounded its lines in their own way.
   const tolerance = isLinked(parent) ? new Currency(held.currency_code).unit : 0
-  const edits = pairs.flatMap(({ line, held: theirs, product_id }): LineEdit[] => {
-    const isOtherProduct = !!theirs && !!product_id && theirs.product.id !== product_id
+  const swapped = pairs.filter(
+    ({ held: theirs, product_id }) => theirs && product_id && theirs.product.id !== product_id,
+  )
+  const keys = swapped.map(({ line }) => line.product.key)
+  // A SKU that was mapped anew after the order was sent still has its earlier product on that order.
+  const remapped = (
+    keys.length ? await session.sync.findMappings(session.connection.id, "sku", keys) : []
+  )
+    .filter(({ updated_at }) => parent.synced_at && updated_at > parent.synced_at)
+    .map(({ key }) => key)
+  const edits = pairs.flatMap((pair): LineEdit[] => {
+    const { line, held: theirs } = pair
+    const isOtherProduct = swapped.includes(pair) && !remapped.includes(line.product.key)
     const isSame =
       theirs?.quantity === line.quantity &&
       decimal(theirs.net_total).minus(line.net_total).abs().lte(tolerance)

@@ -74,7 +74,11 @@ export class SyncModuleService extends MedusaService({
     )
   }
 
-  async findMappings(connection_id: string, kind: string, keys: string[]): Promise<Mapping[]> {
+  async findMappings(
+    connection_id: string,
+    kind: string,
+    keys: string[],
+  ): Promise<(Mapping & { updated_at: Date })[]> {
     return this.knex("queue_hub_mapping").where({ connection_id, kind }).whereIn("key", keys)
   }
 

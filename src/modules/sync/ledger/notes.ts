@@ -54,8 +54,9 @@ export interface Notes {
   gone_customer?: string
   /** A digest of each of the remote's shipments that was looked at, by its remote id. */
   shipments?: Record<string, string>
-  /** A return: the order's shipments have been fetched for it, and its goods entered in the store. */
+  /** A return: the order's shipments have been fetched for it. */
   fetched_shipments?: boolean
+  /** A return or an edit: it has been made in the store, or is about to be. */
   entered_in_store?: boolean
   /** The remote has cancelled the order, and the store has not. */
   canceled_in_remote?: boolean
