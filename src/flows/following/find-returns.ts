@@ -14,7 +14,7 @@ export interface UnknownReturn extends News {
 }
 
 /** Takes what it can of the quantity from what was received, and gives the rest. */
-function useUp(received: Map<string, number>, id: string, quantity: number): number {
+function deduct(received: Map<string, number>, id: string, quantity: number): number {
   const used = Math.min(quantity, received.get(id) ?? 0)
   received.set(id, (received.get(id) ?? 0) - used)
   return quantity - used
@@ -46,14 +46,14 @@ export const findReturns: Finder<UnknownReturn> = async (session, view) => {
   // Those goods needed no receipt there, so a receipt is either their second or that of other goods.
   const restocked = pairs.filter(({ held }) => restockedOn(holdings, held) > 0)
   for (const { line, held } of restocked)
-    useUp(later, line.id, useUp(earlier, line.id, restockedOn(holdings, held)))
+    deduct(later, line.id, deduct(earlier, line.id, restockedOn(holdings, held)))
 
   return holdings.returns.flatMap((held) => {
     const lacking = held.lines.flatMap((returned) => {
       const line = lineFor(returned)
       if (!line) return []
-      const unmatched = useUp(earlier, line.id, returned.quantity)
-      const quantity = isNews(held.received_at) ? useUp(later, line.id, unmatched) : 0
+      const unmatched = deduct(earlier, line.id, returned.quantity)
+      const quantity = isNews(held.received_at) ? deduct(later, line.id, unmatched) : 0
       return quantity ? [{ line, quantity, sellable: Math.min(quantity, returned.sellable) }] : []
     })
     const mayBeRestocked = lacking.some(({ line }) =>
