@@ -1,8 +1,9 @@
 import { type Life, total } from "./life"
 import type { Quantities } from "./story"
 
-/** How an ERP's form shows that the goods are on a document already, or on another than this one. */
-const NOT_ON_OFFER = /nothing to bill|less than that|lacks such goods|no items are available/i
+/** How an ERP's form shows that the goods are on a document already, on another one, or on a closed line. */
+const NOT_ON_OFFER =
+  /nothing to bill|less than that|lacks such goods|no items are available|invalid sublist/i
 
 function unlessNotOnOffer(error: Error) {
   if (NOT_ON_OFFER.test(error.message)) return false as const
