@@ -116,6 +116,18 @@ export function moneyCases(desk: Desk) {
     expect(await captured(order)).toBe(66)
   })
 
+  if (desk.site.connector === "netsuite") {
+    it("sees all of a payment that is larger than the invoices so far", async () => {
+      const order = await desk.placeAndSend()
+      await desk.ship(order, { BOOK: 1 })
+      await staff.takePayment(order.theirs, "66.00")
+      await desk.poll()
+      expect(await captured(order)).toBe(66)
+      await desk.ship(order, { BOOK: 2 })
+      await desk.expectBooks(order, { ...PAID, invoices: ["22.00", "44.00"] })
+    })
+  }
+
   it("never has a gateway capture because of a payment in the ERP", async () => {
     const order = await desk.placeAndSend({ shipped: true })
     await stage.sql("update payment set provider_id = 'pp_stripe_stripe'")

@@ -86,6 +86,12 @@ export function papersOf(graph: Graph, order: string, ours: Header[]): Papers {
   for (const { id, amount } of [...credits, ...applications].flatMap((one) => graph.matchesOf(one)))
     if (graph.typeOf(id) === "CustRfnd") addShare(id, amount)
 
+  // What is left of a customer payment that has paid only this order is this order's too.
+  for (const id of [...shares.keys()].filter((one) => graph.typeOf(one) === "CustPymt")) {
+    leads.push(id)
+    if (graph.matchesOf(id).every((paid) => shares.has(paid.id))) shares.set(id, null)
+  }
+
   // An application that the invoices do not account for has paid a refund.
   const isExplained = (id: string): boolean =>
     graph.matchesOf(id).reduce((sum, { amount }) => sum + amount, 0) ===

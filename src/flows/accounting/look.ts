@@ -54,7 +54,7 @@ async function askWhichItIs(
   const doubt = problem(advice.message, {
     code,
     cause: advice.cause,
-    remedy: `Link it if it is the same ${noun}, and book it anyway if it is another. If you correct the one in ${name}, retry.`,
+    remedy: `Link it if it is the same ${noun}, and book it anyway if it is another. If it is part of a larger one there, set this to done. If you correct the one in ${name}, retry.`,
     fix: { type: "link", backfill: false },
   })
   const linkable = candidates.filter(
