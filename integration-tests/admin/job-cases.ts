@@ -99,7 +99,9 @@ export function jobCases(hub: Hub) {
     // So that no sweep completes a job between the count and the purge.
     await page.goto("queue-hub")
     await button(page, "Pause all").click()
-    await expectShown(page.getByText("All queues are paused; no job waits."))
+    // A sweep may be waiting or running at that moment.
+    await expectShown(page.getByText(/^All queues are paused; .*job.* waits?/))
+    await until(async () => !(await countJobs({ status: "processing" })))
     const completed = await countJobs({ status: "completed" })
     await page.goto("queue-hub/jobs")
     await button(page, "Purge completed").click()

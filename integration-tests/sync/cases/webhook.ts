@@ -75,7 +75,8 @@ export function describeWebhook(stage: Stage) {
 
       const messages = receiver.received.filter(({ type }) => type !== "ping")
       expect(messages.map(({ data }) => data.first_name)).toEqual(["A", "B", "B", "A"])
-      expect(messages[2]).toEqual(messages[1])
+      // Each attempt is signed with its own time.
+      expect(messages[2]).toEqual({ ...messages[1], headers: expect.anything() })
       expect(new Set(messages.map(({ id }) => id)).size).toBe(3)
       expect(await stage.sweep(connection)).toBe(0)
     })
