@@ -1,3 +1,4 @@
+import { JobError } from "../../../src"
 import type { Stage } from "../support/stage"
 
 export function describeStock(stage: Stage) {
@@ -39,6 +40,67 @@ export function describeStock(stage: Stage) {
       await stage.advance(5)
       await stage.sweep(connection)
       expect(await stage.merchant.level("BOOK")).toEqual({ stocked: 8, available: 8 })
+    })
+
+    it.each(["down", "paused"])(
+      "offers the remote's kits and their components once between them while it is %s",
+      async (how) => {
+        const { erp, connection } = await stage.connectErp()
+        erp.kits = { "p-mug": { "p-book": 2 }, "p-shirt": { "p-book": 5 } }
+        erp.onHand = { "p-book": 40 }
+        await stage.place({ items: { BOOK: 10 } })
+        await stage.sweep(connection)
+        await stage.advance(5)
+        await stage.sweep(connection)
+        const offered = () =>
+          Promise.all(
+            ["BOOK", "MUG", "SHIRT"].map(
+              async (sku) => (await stage.merchant.level(sku)).available,
+            ),
+          )
+        expect(await offered()).toEqual([30, 15, 6])
+
+        const queue = `/queues/${connection.queue}`
+        const refuse = () => Promise.reject(new JobError("network", "The socket closed"))
+        if (how === "down") erp.before = erp.beforeStockRead = refuse
+        else await stage.post(queue, { paused: true })
+        await stage.place({ items: { MUG: 4 } })
+        await stage.sweep(connection)
+        expect(await offered()).toEqual([22, 11, 4])
+        await stage.place({ items: { BOOK: 13 } })
+        await stage.sweep(connection)
+        await stage.sweep(connection)
+        expect(await offered()).toEqual([9, 4, 1])
+
+        // Only a new reading raises a level.
+        await stage.merchant.setStock("SHIRT", 0)
+        await stage.sweep(connection)
+        expect(await offered()).toEqual([9, 4, 0])
+        erp.before = erp.beforeStockRead = async () => {}
+        await stage.post(queue, { paused: false })
+        for (let round = 0; round < 2; round++) {
+          await stage.advance(3600)
+          await stage.sweep(connection)
+        }
+        expect(await offered()).toEqual([9, 4, 1])
+      },
+    )
+
+    it("does not lower a kit by old figures at a location that another connection has taken over", async () => {
+      const { erp, connection } = await stage.connectErp()
+      Object.assign(erp, { kits: { "p-mug": { "p-book": 2 } }, onHand: { "p-book": 40 } })
+      await stage.sweep(connection)
+      await stage.post(`/queues/${connection.queue}`, { paused: true })
+      await stage.post(`/connections/${connection.id}`, { switches: { inventory: false } })
+      const next = await stage.connectErp({ name: "Next" })
+      next.erp.onHand = { "p-book": 100, "p-mug": 100 }
+      await stage.sweep(next.connection)
+      await stage.post(`/connections/${connection.id}`, { switches: { inventory: true } })
+
+      await stage.place({ items: { BOOK: 10 } })
+      await stage.heard()
+      await stage.post(`/connections/${connection.id}/sweep`)
+      expect((await stage.merchant.level("MUG")).available).toBe(100)
     })
 
     it("does not resell the goods of an order that only the remote has cancelled", async () => {

@@ -83,11 +83,11 @@ export class MemoryErp {
   }
 
   available(product) {
+    const takenBy = (id) => (id === product ? 1 : (this.kits[id]?.[product] ?? 0))
     const total = (records) =>
       records
         .flatMap(({ lines = [] }) => lines)
-        .filter((line) => line.product_id === product)
-        .reduce((sum, line) => sum + line.quantity, 0)
+        .reduce((sum, { product_id, quantity }) => sum + quantity * takenBy(product_id), 0)
     const ordered = total(
       this.records.order.filter(
         ({ status, document }) => status !== "void" && document?.released !== false,

@@ -9,6 +9,7 @@ import { hasStarted, openSession, refuse, type Session } from "../connections/se
 import { enqueuePoll } from "../records/feeds"
 import { allEntities } from "../records/registry"
 import { statusesFeed } from "../statuses/feed"
+import { lowerRivalsOfUnread } from "../stock/unread"
 import { compareRecentChanges, findVanishedOrders } from "./compare"
 import { noteServer } from "./database-server"
 import { continueFullPass } from "./full-pass"
@@ -66,6 +67,7 @@ export async function sweepConnection(
   await noteServer(session)
   let count = 0
   for (const step of STEPS) count += await step(session)
+  await lowerRivalsOfUnread(session)
   return count
 }
 

@@ -31,28 +31,27 @@ export async function pullLevels(
 }
 
 /** Gives nothing if the remote has no figure for any of the item's locations. */
-async function setLevels(
+export async function setLevels(
   session: Session,
-  { matched, sellers, levels }: Survey,
+  { matched, sellers }: Pick<Survey, "matched" | "sellers">,
   { item, product }: Seller,
+  { mayRaise } = { mayRaise: true },
 ): Promise<Pulled | undefined> {
   const { container, connection, signal } = session
+  if (!item.levels.some(({ location }) => product.levels?.[location.key])) return undefined
   const sharers = matched.filter((one) => one.product.id === product.id).map((one) => one.item)
   const rivals = rivalsOf(product, sellers)
-  const wanted = item.levels.flatMap(({ location: { key }, stocked }) => {
-    const level = levels.get(key)?.get(product.id)
+  const changes = item.levels.flatMap(({ location: { key }, stocked }) => {
+    const level = product.levels?.[key]
     if (!level) return []
     const here = sharers.filter((one) => one.levels.some(({ location }) => location.key === key))
     const figure = stockedShareOf(item, here, key, leftByRivals(level, key, rivals))
     const returning = isOn(session, "return") ? item.returning[key] : undefined
     const allowed = allowingForDoubts(figure, stocked, item.in_question[key] ?? 0, returning)
-    return { stocked, change: { location_id: key, stocked_quantity: Math.max(0, allowed) } }
+    const stocked_quantity = Math.max(0, allowed)
+    const isChange = mayRaise ? stocked_quantity !== stocked : stocked_quantity < stocked
+    return isChange ? { location_id: key, stocked_quantity } : []
   })
-  if (!wanted.length) return undefined
-
-  const changes = wanted.flatMap(({ stocked, change }) =>
-    change.stocked_quantity === stocked ? [] : change,
-  )
   const others = [...sharers.filter((one) => one !== item), ...rivals.map((one) => one.item)]
   const after = changes.length
     ? await setLevelsIfUnmoved(container, connection.id, { item, others }, changes, signal)

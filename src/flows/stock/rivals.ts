@@ -20,6 +20,8 @@ export type Recipe = Record<string, number>
 export interface Stocked extends RemoteRecord {
   /** Only a kit has one. */
   recipe?: Recipe
+  /** The remote's figures when it was last read, by the store's location id. */
+  levels?: Record<string, StockLevel>
   /** When it was last read, the store had sold some that the remote did not know of. */
   has_unknown_sales?: true
 }
@@ -42,31 +44,47 @@ export const goodsOf = (products: Stocked[]): string[] => [
   ...new Set(products.flatMap((product) => Object.keys(recipeOf(product)))),
 ]
 
-export function asStocked(item: OwnedItem, id: string, level?: StockLevel): Stocked {
-  const recipe = level?.components?.map(({ product_id, quantity }) => [product_id, quantity])
-  const isSold = item.levels.some(({ location }) => unknownSales(item, location.key) > 0)
+export const hasUnknownSales = (item: OwnedItem): boolean =>
+  item.levels.some(({ location }) => unknownSales(item, location.key) > 0)
+
+export function asStocked(
+  item: OwnedItem,
+  id: string,
+  levels: Record<string, StockLevel>,
+): Stocked {
+  const components = Object.values(levels).at(0)?.components
+  const recipe = components?.map(({ product_id, quantity }) => [product_id, quantity])
   return {
     id,
+    levels,
     ...(recipe && { recipe: Object.fromEntries(recipe) }),
-    ...(isSold && { has_unknown_sales: true }),
+    ...(hasUnknownSales(item) && { has_unknown_sales: true }),
   }
 }
 
 export const stockedOf = (record?: LedgerRecord): Stocked | undefined => record?.remote ?? undefined
 
-/** The items, other than `except`, that take any of these goods and were last seen with unknown sales. */
-export async function readOtherSellers(
+/** The records' items as the store has them now, each with its counterpart as it was last read. */
+export async function sellersOf(
   { sync, connection }: Session,
-  goods: string[],
-  except: string[],
+  records: LedgerRecord[],
 ): Promise<Seller[]> {
-  const records = await sync.ledger
-    .takingGoods(connection.id, goods, except)
-    .whereRaw("remote -> 'has_unknown_sales' is not null")
   if (!records.length) return []
   const products = new Map(records.map((record) => [record.local_id, stockedOf(record)!]))
   const items = await readOwnedItems(sync.db, connection.id, [...products.keys()])
   return items.map((item) => ({ item, product: products.get(item.id)! }))
+}
+
+/** The items, other than `except`, that take any of these goods and were last seen with unknown sales. */
+export async function readOtherSellers(
+  session: Session,
+  goods: string[],
+  except: string[],
+): Promise<Seller[]> {
+  const records = await session.sync.ledger
+    .takingGoods(session.connection.id, goods, except)
+    .whereRaw("remote -> 'has_unknown_sales' is not null")
+  return sellersOf(session, records)
 }
 
 /** Those of `sellers` that stand for another product, and take any of this one's goods. */

@@ -16,8 +16,6 @@ export interface Survey {
   sellers: Seller[]
   /** Remote ids by the store's, of the locations that take their stock from this connection. */
   owned: Map<string, string>
-  /** The remote's, by the store's location id and then by product id. */
-  levels: Map<string, Map<string, StockLevel>>
 }
 
 export async function surveyStock(
@@ -39,31 +37,32 @@ export async function surveyStock(
     [...goods],
     items.map(({ id }) => id),
   )
-  const levels: Survey["levels"] = new Map()
-  for (const [key, location_id] of product_ids.length ? owned : []) {
-    const read = await source.read({ location_id, product_ids })
-    levels.set(key, new Map(read.map((level) => [level.product_id, level])))
-  }
-
-  const levelsOf = (product: string | null): StockLevel[] =>
-    [...levels.values()].flatMap((one) => one.get(product ?? "") ?? [])
+  const locations = product_ids.length ? [...owned] : []
+  const levels = new Map<string | null, Record<string, StockLevel>>()
+  for (const [key, location_id] of locations)
+    for (const level of await source.read({ location_id, product_ids }))
+      levels.set(level.product_id, { ...levels.get(level.product_id), [key]: level })
+  const levelsOf = (product: string | null): Record<string, StockLevel> => levels.get(product) ?? {}
 
   // A product that staff have retired has no stock, but its successor may have.
   const soldOut = items.filter(
-    (_, index) => !levelsOf(products[index]).some(({ available }) => available > 0),
+    (_, index) => !Object.values(levelsOf(products[index])).some(({ available }) => available > 0),
   )
-  if (levels.size && (await mapper.haveProductsChanged(soldOut.flatMap(({ sku }) => sku ?? []))))
+  if (
+    locations.length &&
+    (await mapper.haveProductsChanged(soldOut.flatMap(({ sku }) => sku ?? [])))
+  )
     return surveyStock(session, source, ids)
 
   const matched = items.flatMap((item, index) => {
     const id = products[index]
-    return id ? { item, product: asStocked(item, id, levelsOf(id)[0]) } : []
+    return id ? { item, product: asStocked(item, id, levelsOf(id)) } : []
   })
   // A kit's rivals must be read before the remote too, and only now are its components known.
   const newGoods = goodsOf(matched.map(({ product }) => product)).filter((id) => !goods.has(id))
   if (newGoods.length) return surveyStock(session, source, ids, [...goods, ...newGoods])
   const sellers = [...matched.filter(({ product }) => product.has_unknown_sales), ...others]
-  return { items, matched, sellers, owned, levels }
+  return { items, matched, sellers, owned }
 }
 
 async function ownedLocations(

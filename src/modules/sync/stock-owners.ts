@@ -20,8 +20,11 @@ export class StockOwners {
   }
 
   async owns(connection_id: string, location_id: string): Promise<boolean> {
-    const owner = this.knex("queue_hub_stock_owner").where({ connection_id, location_id })
-    return !!(await owner.first())
+    return (await this.locationsOf(connection_id)).includes(location_id)
+  }
+
+  async locationsOf(connection_id: string): Promise<string[]> {
+    return this.knex("queue_hub_stock_owner").where({ connection_id }).pluck("location_id")
   }
 
   /** Returns the ids of the locations that the connection had claimed. */
