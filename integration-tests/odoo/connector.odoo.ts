@@ -98,6 +98,19 @@ describe("the connection", () => {
     const restore = () => staff.write("res.users", user.id, { group_ids: [[6, 0, user.group_ids]] })
     await expect(remote.test().finally(restore)).rejects.toThrow(/Invoicing.*Inventory: User/)
   })
+
+  it("refuses a user who cannot see the orders of staff", async () => {
+    const [user] = await staff.find("res.users", [["login", "=", "queue-hub"]], "group_ids")
+    const groupNamed = async (name) =>
+      (await staff.find("ir.model.data", [["name", "=", name]], "res_id"))[0].res_id
+    const all = await groupNamed("group_sale_salesman_all_leads")
+    const own = await groupNamed("group_sale_salesman")
+    const setGroups = (ids) => staff.write("res.users", user.id, { group_ids: [[6, 0, ids]] })
+    await setGroups(user.group_ids.map((id) => (id === all ? own : id)))
+    await expect(remote.test().finally(() => setGroups(user.group_ids))).rejects.toThrow(
+      'Odoo needs the access right "Sales: All Documents"',
+    )
+  })
 })
 
 describe("with other settings in Odoo", () => {

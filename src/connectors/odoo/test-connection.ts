@@ -2,7 +2,14 @@ import { JobError } from "../../modules/queue/job-error"
 import { fields, type OdooApi } from "./api"
 
 const NEEDS = [
-  { model: "sale.order", operation: "create", app: "Sales", right: "Sales: All Documents" },
+  {
+    model: "sale.order",
+    operation: "create",
+    // With Own Documents Only, the user may create orders but would not find those of staff.
+    group_ext_id: "sales_team.group_sale_salesman_all_leads",
+    app: "Sales",
+    right: "Sales: All Documents",
+  },
   {
     model: "account.payment",
     operation: "create",
@@ -30,9 +37,12 @@ export async function testConnection(api: OdooApi): Promise<void> {
     })
 
   const missing = new Set<string>()
-  for (const { model, operation, app, right } of NEEDS) {
+  for (const { model, operation, group_ext_id, app, right } of NEEDS) {
     try {
-      const isAllowed = await api.call<boolean>(model, "has_access", { operation })
+      const isAllowed =
+        (await api.call<boolean>(model, "has_access", { operation })) &&
+        (!group_ext_id ||
+          (await api.call<boolean>("res.users", "has_group", { ids: [uid], group_ext_id })))
       if (!isAllowed) missing.add(`the access right "${right}"`)
     } catch (error) {
       if (!JobError.is(error) || error.kind !== "not_found") throw error
