@@ -96,20 +96,29 @@ export function sortOutParts<Line>(
   }
 }
 
-/** Takes all of an order's shipments, oldest first. A kit counts for the one that completes it. */
+/**
+ * Takes all of an order's shipments, oldest first. A kit counts for the one that completes it,
+ * which gets the tracking numbers of all the parcels that carried it.
+ */
 export function shipmentsInKits(shipments: RemoteShipment[], find: PartFinder): RemoteShipment[] {
   const counter = new KitCounter()
+  const underWay = new Map<OrderedKit, RemoteShipment[]>()
   return shipments.map((shipment) => {
+    const parcels = new Set([shipment])
     const { others, kits } = sortOutParts(shipment.lines, (one) =>
       find(one.line_id, one.product_id),
     )
     const whole = kits.flatMap(([kit, parts]) => {
       for (const { line, part } of parts) counter.add(part, line.quantity)
       const quantity = counter.takeWhole(kit)
+      const earlier = underWay.get(kit) ?? []
+      underWay.set(kit, counter.countsOf(kit).some(Boolean) ? [...earlier, shipment] : [])
+      if (quantity) for (const parcel of earlier) parcels.add(parcel)
       const { id: product_id, name: product_label } = kit.product
       return quantity ? [{ line_id: kit.line_id, product_id, product_label, quantity }] : []
     })
-    return { ...shipment, lines: [...others, ...whole] }
+    const tracking = [...parcels].flatMap((parcel) => parcel.tracking)
+    return { ...shipment, lines: [...others, ...whole], tracking }
   })
 }
 

@@ -54,8 +54,10 @@ export function kitCases(room: Stockroom) {
       const order = await desk.placeAndSend({ items: { [SET]: 2 } })
       await desk.ship(order, { MUG: 3 })
       expect(await room.inStore(order, "shipped_quantity")).toEqual({ [SET]: 0 })
-      await desk.ship(order, { BOOK: 2 })
+      await desk.ship(order, { BOOK: 2 }, "T2")
       expect(await room.inStore(order, "shipped_quantity")).toEqual({ [SET]: 1 })
+      const [{ labels }] = (await stage.merchant.read(order.id)).fulfillments
+      expect(labels.map(({ tracking_number }) => tracking_number).sort()).toEqual(["T1", "T2"])
       await desk.ship(order, { MUG: 1 })
       await desk.expectBooks(order, { invoices: ["55.00", "55.00"] })
 

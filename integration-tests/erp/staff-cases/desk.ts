@@ -42,8 +42,8 @@ export function createDesk(stage: Stage, site: StaffSite) {
       return { ...order, theirs }
     },
     capture: (order, amount?) => capturePayment(stage.admin, order.id, amount),
-    async ship(order, quantities) {
-      await site.back_office.ship(order.reference, quantities, "T1")
+    async ship(order, quantities, tracking_number = "T1") {
+      await site.back_office.ship(order.reference, quantities, tracking_number)
       await desk.poll()
     },
     /** Staff key in the order under its number. */
