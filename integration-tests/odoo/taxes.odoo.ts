@@ -126,6 +126,32 @@ describe("a tax", () => {
     expect(await booked(await untaxed.bill("invoices", "shipment"))).toEqual(["8300"])
   })
 
+  it.each([
+    ["7%", 19, "8400"],
+    ["19%", 7, "8300"],
+  ])("brings its revenue account to a product that has %s in Odoo", async (own, rate, account) => {
+    const [book] = await staff.find("product.product", [["default_code", "=", "BOOK"]], "taxes_id")
+    const setTaxes = (ids) => staff.write("product.product", book.id, { taxes_id: [[6, 0, ids]] })
+    await setTaxes([Number(await idOfTax(own))])
+    try {
+      const { place, remote } = shop({ tax: { [`de:T:${rate}`]: await idOfTax(`${rate}%`) } })
+      const { bill, document } = await place("de", [rate])
+      const { lines } = await remote.orders.preview(document)
+      const [invoice, credit] = [
+        await bill("invoices", "shipment"),
+        await bill("credits", "return"),
+      ]
+      const expected = [account, `${rate}%`]
+      expect([await booked(invoice), await booked(credit)]).toEqual([expected, expected])
+      expect([invoice.total, lines[0].booked.account]).toEqual([
+        document.total,
+        expect.stringMatching(`^${account} `),
+      ])
+    } finally {
+      await setTaxes(book.taxes_id)
+    }
+  })
+
   it("keeps the meaning of a mapping that names no country", async () => {
     const { bill } = await shop({ tax: { "T:19:excluded": await idOfTax("19% EU D") } }).place(
       "at",

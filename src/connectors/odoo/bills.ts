@@ -14,7 +14,15 @@ import {
   MOVE_LINE_FIELDS,
 } from "./prepayments"
 import { typedDomain } from "./queries"
+import { accountInstead } from "./revenue-accounts"
 import { readOrder, type SalesOrder } from "./sales-order"
+
+interface BilledLine extends MoveLine {
+  id: number
+  product_id: number | false
+  tax_ids: number[]
+  account_id: number
+}
 
 interface Move extends Totals {
   id: number
@@ -22,13 +30,13 @@ interface Move extends Totals {
   name: string | false
   state: "draft" | "posted" | "cancel"
   date: string
-  invoice_line_ids: (MoveLine & { product_id: number | false; tax_ids: number[] })[]
+  invoice_line_ids: BilledLine[]
 }
 
 const MOVE_FIELDS = {
   ...TOTALS_FIELDS,
   ...fields("name", "display_name", "state", "date", {
-    invoice_line_ids: { ...MOVE_LINE_FIELDS, ...fields("product_id", "tax_ids") },
+    invoice_line_ids: { ...MOVE_LINE_FIELDS, ...fields("product_id", "tax_ids", "account_id") },
   }),
 }
 
@@ -76,6 +84,9 @@ export function bills(api: OdooApi, type: MoveType): Bookkeeper<BillDocument> {
         await api.write("account.move", [move.id], { fiscal_position_id, invoice_line_ids })
         move = await read(move.id)
       }
+      // A credit note keeps the accounts of the invoice that it reverses.
+      const isOpenInvoice = type === "out_invoice" && move.state === "draft"
+      if (isOpenInvoice && (await correctAccounts(api, move))) move = await read(move.id)
       if (move.state === "draft" && sameTotals(move, document)) {
         await api.write("account.move", [move.id], document.custom_fields)
         await api.press("account.move", "action_post", move.id)
@@ -96,6 +107,19 @@ export function bills(api: OdooApi, type: MoveType): Bookkeeper<BillDocument> {
       return toRecord(move)
     },
   }
+}
+
+/** Returns whether any line needed another revenue account. */
+async function correctAccounts(api: OdooApi, move: Move): Promise<boolean> {
+  const sold = move.invoice_line_ids.filter((line) => line.product_id && !line.is_downpayment)
+  const invoice_line_ids = []
+  for (const { id, account_id, tax_ids } of sold) {
+    const account = await accountInstead(api, account_id, tax_ids)
+    // The taxes are given again, since a new account may otherwise bring its own.
+    if (account) invoice_line_ids.push([1, id, { account_id: account.id, tax_ids }])
+  }
+  if (invoice_line_ids.length) await api.write("account.move", [move.id], { invoice_line_ids })
+  return invoice_line_ids.length > 0
 }
 
 function hasLines({ invoice_line_ids: held }: Move, wanted: Values[]): boolean {

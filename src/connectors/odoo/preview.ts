@@ -5,14 +5,11 @@ import { ownCompany } from "./company"
 import { orderCurrency } from "./currency"
 import { newLines } from "./order-lines"
 import type { Named } from "./queries"
+import { type Account, ACCOUNT_FIELDS, accountInstead } from "./revenue-accounts"
 
 interface InvoiceForm {
   fiscal_position_id: Named | false
-  invoice_line_ids: [
-    number,
-    string,
-    { product_id: Named; account_id: { code: string; name: string } | false },
-  ][]
+  invoice_line_ids: [number, string, { product_id: Named; account_id: Account | false }][]
 }
 
 const NAME = fields("display_name")
@@ -20,11 +17,11 @@ const FORM_FIELDS = fields("move_type", "company_id", "journal_id", {
   fiscal_position_id: NAME,
   invoice_line_ids: fields("display_type", {
     product_id: NAME,
-    account_id: fields("code", "name"),
+    account_id: ACCOUNT_FIELDS,
   }),
 })
 
-/** The accounts are those that Odoo's form for a new invoice fills in. Nothing is saved. */
+/** The accounts start from those that Odoo's form for a new invoice fills in. Nothing is saved. */
 export async function previewOrder(api: OdooApi, document: OrderDocument): Promise<Booking> {
   const { currency_id } = await orderCurrency(api, document.currency_code)
   const { values, fiscal_position_id } = await newLines(api, document.lines, {
@@ -54,16 +51,20 @@ export async function previewOrder(api: OdooApi, document: OrderDocument): Promi
     facts: form.fiscal_position_id
       ? [{ label: "Fiscal position", value: form.fiscal_position_id.display_name }]
       : [],
-    lines: document.lines.map((line) => {
-      const { product_id, account_id } = filled.get(line.id) ?? {}
-      const booked = {
-        product: product_id?.display_name ?? null,
-        taxes: taxes
-          .filter(({ id }) => taxIdsOf(line.id).includes(id))
-          .map((tax) => tax.display_name),
-        account: account_id ? `${account_id.code} ${account_id.name}` : null,
-      }
-      return { ...line, booked }
-    }),
+    lines: await Promise.all(
+      document.lines.map(async (line) => {
+        const { product_id, account_id: picked } = filled.get(line.id) ?? {}
+        const account =
+          picked && ((await accountInstead(api, picked.id, taxIdsOf(line.id))) ?? picked)
+        const booked = {
+          product: product_id?.display_name ?? null,
+          taxes: taxes
+            .filter(({ id }) => taxIdsOf(line.id).includes(id))
+            .map((tax) => tax.display_name),
+          account: account ? `${account.code} ${account.name}` : null,
+        }
+        return { ...line, booked }
+      }),
+    ),
   }
 }
