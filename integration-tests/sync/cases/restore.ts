@@ -38,7 +38,7 @@ export function describeRestore(stage: Stage) {
   describe("a database server that has started again", () => {
     const silence = async () => (await stage.get("/live")).silence
 
-    it("is silent if the ERP has the store's next order, and lists that once it is live", async () => {
+    it("is silent if the ERP has the store's next order, lists that once it is live, and is not silenced by it again", async () => {
       const { connection } = await stage.connectErp()
       await stage.place()
       await stage.sweep(connection)
@@ -55,6 +55,17 @@ export function describeRestore(stage: Stage) {
       await stage.sweep(connection)
       expect(await silence()).toBeNull()
       expect(linesOf(await reportOf(checks[0]))).toEqual([["order", lost.display_id, null]])
+
+      await stage.sql(RESTART)
+      await stage.sweep(connection)
+      expect(await silence()).toBeNull()
+      await stage.sql("drop schema backup cascade")
+      const restoreAgain = await backUp({ physical: true })
+      await stage.place()
+      await stage.drain()
+      await restoreAgain()
+      await stage.sweep(connection)
+      expect(await silence()).toMatchObject({ cause: "restored" })
     })
 
     it("stays live beside another store's orders, and asks only once", async () => {
@@ -101,6 +112,7 @@ export function describeRestore(stage: Stage) {
         ["payment", old.display_id, old.id],
         ["payment", lost.display_id, null],
       ])
+      expect(report.findings.map(({ action }) => action)).toEqual([null, null, null])
       expect(report.reconciliation.agrees).toBe(false)
       expect(erp.of("payment", waiting.id)).toHaveLength(1)
       expect((await reportOf(hook)).reconciliation.agrees).toBeNull()

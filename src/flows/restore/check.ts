@@ -49,7 +49,8 @@ export const restoreCheck: TaskKind<Period, CheckCursor> = {
         currency_code: held.currency_code,
         record_id: null,
         remote: remoteOf(held),
-        action: "correct",
+        // The remote is right here, so there is nothing to correct in it.
+        action: null,
       }
     }
     const findings = lost.filter(({ state }) => state !== "canceled").map(lineOf)
