@@ -1,4 +1,5 @@
 import { timestamp } from "./database"
+import { Refusal } from "./errors"
 import { fulfill, updateFulfillment } from "./fulfillments"
 import { createCustomer } from "./customers"
 import { isStocked } from "./goods"
@@ -132,10 +133,15 @@ export class Staff {
     const due = timestamp(Date.parse(`${timestamp()}Z`) - seconds * 1000)
     const waiting = `id in (select id from "transaction" where type = 'SalesOrd' and status like '%B' and lastmodifieddate <= ?)`
     for (const order of db.where("salesOrder", waiting, due)) {
-      const fulfillment = db.atomically(() =>
-        fulfill(this.account, order, { shipStatus: { id: "C" } }),
-      )
-      this.track(fulfillment, `SIM${fulfillment.id.padStart(9, "0")}`)
+      try {
+        const fulfillment = db.atomically(() =>
+          fulfill(this.account, order, { shipStatus: { id: "C" } }),
+        )
+        this.track(fulfillment, `SIM${fulfillment.id.padStart(9, "0")}`)
+      } catch (error) {
+        // Such as one whose goods are all picked already. It must not hold up the others.
+        if (!(error instanceof Refusal)) throw error
+      }
     }
   }
 }

@@ -76,7 +76,7 @@ export const pullStatus = ofOrder(async (attempt, { order, remote }) => {
   const asked = await statusAskedFor(attempt, order.status, await readRemoteStatus(attempt, remote))
   await noteCancellation(attempt, order, asked === "canceled")
   if (asked === "canceled") {
-    throw problem(`Order #${order.reference} was cancelled in ${name}, and is not in the store`, {
+    throw problem(`Order #${order.reference} was cancelled in ${name}, but not in the store`, {
       code: "canceled_only_in_remote",
       cause: `cancelled in ${name}`,
       remedy: `Cancel it in the store, which refunds the customer, or restore it in ${name}.`,
