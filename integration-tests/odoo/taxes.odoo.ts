@@ -152,6 +152,31 @@ describe("a tax", () => {
     }
   })
 
+  it("brings the plain revenue account if it is the shop's own, and none at 0%", async () => {
+    const own = await staff.create("account.tax", { name: "19% web", amount: 19 })
+    try {
+      const { place } = shop({ tax: { "de:T:19": String(own), "de::0": await idOfTax("0%") } })
+      const bookedAt = async (rates) =>
+        booked(await (await place("de", rates)).bill("invoices", "shipment"))
+      expect([await bookedAt([19]), await bookedAt([])]).toEqual([
+        ["8400", "19% web"],
+        ["8300", "0%"],
+      ])
+    } finally {
+      await staff.write("account.tax", own, { active: false })
+    }
+  })
+
+  it("is credited on the invoice's account beside a line that was never invoiced", async () => {
+    const { place } = shop({ tax: { "de:T:19": await idOfTax("19%"), "de::0": "none" } })
+    const { bill, document } = await place("de", [19])
+    await bill("invoices", "shipment")
+    const [book] = document.lines
+    const untaxed = { taxes: [], tax_total: "0.00", total: book.net_total }
+    const goodwill = { ...book, ...untaxed, id: null, kind: "adjustment", product: null }
+    expect(await booked(await bill("credits", "return", [book, goodwill]))).toEqual(["8400", "19%"])
+  })
+
   it("keeps the meaning of a mapping that names no country", async () => {
     const { bill } = await shop({ tax: { "T:19:excluded": await idOfTax("19% EU D") } }).place(
       "at",

@@ -96,24 +96,44 @@ export function sortOutParts<Line>(
   }
 }
 
+/** Components that have shipped, and are in no whole kit yet. */
+interface LoosePart extends KitPart {
+  quantity: number
+  parcel: RemoteShipment
+}
+
+/** Uses up the components of so many kits, oldest first, and gives the parcels that carried them. */
+function takeParcels(loose: LoosePart[], kit: OrderedKit, count: number): RemoteShipment[] {
+  const needed = new Map([...kit.recipe].map(([key, perKit]) => [key, count * perKit]))
+  return loose.flatMap((part) => {
+    const left = part.kit === kit ? (needed.get(part.key) ?? 0) : 0
+    const taken = tidy(Math.min(left, part.quantity))
+    if (taken <= 0) return []
+    needed.set(part.key, left - taken)
+    part.quantity -= taken
+    return part.parcel
+  })
+}
+
 /**
  * Takes all of an order's shipments, oldest first. A kit counts for the one that completes it,
  * which gets the tracking numbers of all the parcels that carried it.
  */
 export function shipmentsInKits(shipments: RemoteShipment[], find: PartFinder): RemoteShipment[] {
   const counter = new KitCounter()
-  const underWay = new Map<OrderedKit, RemoteShipment[]>()
+  const loose: LoosePart[] = []
   return shipments.map((shipment) => {
     const parcels = new Set([shipment])
     const { others, kits } = sortOutParts(shipment.lines, (one) =>
       find(one.line_id, one.product_id),
     )
     const whole = kits.flatMap(([kit, parts]) => {
-      for (const { line, part } of parts) counter.add(part, line.quantity)
+      for (const { line, part } of parts) {
+        counter.add(part, line.quantity)
+        loose.push({ ...part, quantity: line.quantity, parcel: shipment })
+      }
       const quantity = counter.takeWhole(kit)
-      const earlier = underWay.get(kit) ?? []
-      underWay.set(kit, counter.countsOf(kit).some(Boolean) ? [...earlier, shipment] : [])
-      if (quantity) for (const parcel of earlier) parcels.add(parcel)
+      for (const parcel of takeParcels(loose, kit, quantity)) parcels.add(parcel)
       const { id: product_id, name: product_label } = kit.product
       return quantity ? [{ line_id: kit.line_id, product_id, product_label, quantity }] : []
     })

@@ -86,10 +86,46 @@ export function describeStock(stage: Stage) {
       },
     )
 
-    it("does not lower a kit by old figures at a location that another connection has taken over", async () => {
-      const { erp, connection } = await stage.connectErp()
+    async function connectWithKit() {
+      const { erp, connection } = await stage.connectErp({ switches: { order: false } })
       Object.assign(erp, { kits: { "p-mug": { "p-book": 2 } }, onHand: { "p-book": 40 } })
       await stage.sweep(connection)
+      return { erp, connection }
+    }
+    const setRecord = (sku, columns) =>
+      stage.sql(`update queue_hub_record set ${columns} where reference = ?`, [sku])
+
+    it("does not undo a poll's reading of an item whose own job has failed", async () => {
+      const { erp, connection } = await connectWithKit()
+      await stage.place({ items: { MUG: 1 } })
+      await stage.sweep(connection)
+      await setRecord("BOOK", "state = 'failed'")
+      erp.onHand = { "p-book": 100 }
+      await stage.advance(60)
+      await stage.unheard(() => stage.sweep(connection))
+      expect((await stage.merchant.level("BOOK")).available).toBe(98)
+      await stage.unheard(() => stage.post(`/connections/${connection.id}/sweep`))
+      expect((await stage.merchant.level("BOOK")).available).toBe(98)
+    })
+
+    it("keeps no share for a SKU that was set to done, when it lowers by old figures", async () => {
+      const { connection } = await connectWithKit()
+      const mapping = { kind: "sku", key: "SHIRT", remote_id: "p-book" }
+      await stage.post(`/connections/${connection.id}/mappings`, mapping)
+      await stage.sweep(connection)
+      expect((await stage.merchant.level("BOOK")).available).toBe(20)
+      await setRecord("SHIRT", "state = 'skipped', skipped_by = 'user_1'")
+      await stage.advance(60)
+      await stage.sweep(connection)
+
+      await stage.post(`/queues/${connection.queue}`, { paused: true })
+      await stage.place({ items: { MUG: 1 } })
+      await stage.sweep(connection)
+      expect((await stage.merchant.level("BOOK")).available).toBe(38)
+    })
+
+    it("does not lower a kit by old figures at a location that another connection has taken over", async () => {
+      const { connection } = await connectWithKit()
       await stage.post(`/queues/${connection.queue}`, { paused: true })
       await stage.post(`/connections/${connection.id}`, { switches: { inventory: false } })
       const next = await stage.connectErp({ name: "Next" })

@@ -84,9 +84,8 @@ export function bills(api: OdooApi, type: MoveType): Bookkeeper<BillDocument> {
         await api.write("account.move", [move.id], { fiscal_position_id, invoice_line_ids })
         move = await read(move.id)
       }
-      // A credit note keeps the accounts of the invoice that it reverses.
-      const isOpenInvoice = type === "out_invoice" && move.state === "draft"
-      if (isOpenInvoice && (await correctAccounts(api, move))) move = await read(move.id)
+      if (move.state === "draft" && (await correctAccounts(api, move, lines)))
+        move = await read(move.id)
       if (move.state === "draft" && sameTotals(move, document)) {
         await api.write("account.move", [move.id], document.custom_fields)
         await api.press("account.move", "action_post", move.id)
@@ -109,14 +108,17 @@ export function bills(api: OdooApi, type: MoveType): Bookkeeper<BillDocument> {
   }
 }
 
-/** Returns whether any line needed another revenue account. */
-async function correctAccounts(api: OdooApi, move: Move): Promise<boolean> {
-  const sold = move.invoice_line_ids.filter((line) => line.product_id && !line.is_downpayment)
+/** A line that reverses an invoiced one gets that one's account. Returns whether any was changed. */
+async function correctAccounts(api: OdooApi, move: Move, wanted: Values[]): Promise<boolean> {
   const invoice_line_ids = []
-  for (const { id, account_id, tax_ids } of sold) {
-    const account = await accountInstead(api, account_id, tax_ids)
+  for (const [index, line] of wanted.entries()) {
+    const held = move.invoice_line_ids.at(index)
+    if (!held || !isMappedAs(held, line)) continue
+    const { id, tax_ids } = held
+    const account_id = line.account_id ?? (await accountInstead(api, held.account_id, tax_ids))?.id
     // The taxes are given again, since a new account may otherwise bring its own.
-    if (account) invoice_line_ids.push([1, id, { account_id: account.id, tax_ids }])
+    if (account_id && account_id !== held.account_id)
+      invoice_line_ids.push([1, id, { account_id, tax_ids }])
   }
   if (invoice_line_ids.length) await api.write("account.move", [move.id], { invoice_line_ids })
   return invoice_line_ids.length > 0

@@ -1,5 +1,6 @@
 import { fields, type OdooApi } from "./api"
 import { ownCompany } from "./company"
+import { totalRateOf } from "./taxes"
 
 // In German books a revenue account stands for one rate of VAT. Odoo picks it by the product's own
 // tax, so a line on which the store charged another, such as a book in a set, needs another account.
@@ -16,29 +17,22 @@ interface TaxedAccount extends Account {
 
 export const ACCOUNT_FIELDS = fields("code", "name")
 
-/** Nearest to the company's main revenue account first, since the charts keep the plain ones together. */
-function taxedAccounts(api: OdooApi): Promise<TaxedAccount[]> {
-  return api.context.cached("taxed-accounts", async () => {
-    const { id, lineage } = await ownCompany(api)
-    const { income_account_id: main } = await api.read<{ income_account_id: Account | false }>(
-      "res.company",
-      id,
-      fields({ income_account_id: ACCOUNT_FIELDS }),
-      "company",
-    )
-    const accounts = await api.search<TaxedAccount>(
+/** SKR03 and SKR04 keep round numbers, such as 8400, for plain sales. The others are for commissions and the like. */
+const isPlain = ({ code }: Account): boolean => /^\d\d0+$/.test(code)
+
+function taxedAccounts(api: OdooApi, company_ids: number[]): Promise<TaxedAccount[]> {
+  return api.context.cached("taxed-accounts", () =>
+    api.search<TaxedAccount>(
       "account.account",
       [
-        ["company_ids", "in", lineage],
+        ["company_ids", "in", company_ids],
         ["account_type", "=", "income"],
         ["tax_ids", "!=", false],
       ],
       { ...ACCOUNT_FIELDS, ...fields({ tax_ids: fields("amount") }) },
-    )
-    const distance = ({ code }: Account): number =>
-      Math.abs(parseInt(code) - (main ? parseInt(main.code) : 0))
-    return accounts.toSorted((a, b) => distance(a) - distance(b))
-  })
+      { order: "code" },
+    ),
+  )
 }
 
 /** The account for a line with these taxes, if the one that Odoo has picked is for another rate. */
@@ -47,11 +41,14 @@ export async function accountInstead(
   picked_id: number,
   tax_ids: number[],
 ): Promise<Account | undefined> {
-  if ((await ownCompany(api)).country_code !== "de") return undefined
-  const accounts = await taxedAccounts(api)
-  const picked = accounts.find(({ id }) => id === picked_id)
-  const fitting = accounts.find((one) => one.tax_ids.some(({ id }) => tax_ids.includes(id)))
-  if (!picked || !fitting) return undefined
-  const rates = fitting.tax_ids.map(({ amount }) => amount)
-  return picked.tax_ids.some(({ amount }) => rates.includes(amount)) ? undefined : fitting
+  const { country_code, lineage } = await ownCompany(api)
+  const rate = country_code === "de" ? await totalRateOf(api, tax_ids) : 0
+  // At 0% the account depends on why the sale is untaxed, which only its fiscal position tells.
+  if (!rate) return undefined
+  const accounts = await taxedAccounts(api, lineage)
+  const atRate = accounts.filter((one) => one.tax_ids.some(({ amount }) => amount === rate))
+  const isPicked = ({ id }: Account): boolean => id === picked_id
+  if (!accounts.some(isPicked) || atRate.some(isPicked)) return undefined
+  const withTax = atRate.filter((one) => one.tax_ids.some(({ id }) => tax_ids.includes(id)))
+  return withTax.find(isPlain) ?? withTax.at(0) ?? atRate.find(isPlain)
 }

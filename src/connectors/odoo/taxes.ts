@@ -57,6 +57,10 @@ function readTax(api: OdooApi, id: number | string): Promise<PlacedTax> {
 const rateOf = (taxes: TaxOrGroup[]): string =>
   MathBN.sum(0, ...taxes.flatMap(membersOf).map(({ amount }) => amount)).toFixed()
 
+export async function totalRateOf(api: OdooApi, tax_ids: number[]): Promise<number> {
+  return Number(rateOf(await Promise.all(tax_ids.map((id) => readTax(api, id)))))
+}
+
 const isSameRate = (a: string, b: string): boolean => MathBN.sub(a, b).abs().lt(0.0001)
 
 /** Whether these are the line's taxes in all. Gives the charges if they are. */

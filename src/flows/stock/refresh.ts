@@ -1,7 +1,7 @@
 import type { StockSource } from "../../connectors/contract"
 import { chunksOf } from "../../connectors/pages"
 import type { ItemSku } from "../../medusa/read/inventory"
-import type { RecordRequest } from "../../modules/sync/ledger"
+import { isUnfinished, type RecordRequest } from "../../modules/sync/ledger"
 import type { Session } from "../connections/session"
 import { dispatch } from "../records/dispatch"
 import { OVERTAKEN, pullLevels } from "./levels"
@@ -41,11 +41,19 @@ async function readTogether(
       return pulled && pulled !== OVERTAKEN ? { ...request, ...pulled } : []
     }),
   )
-  return items.map(({ id }, index) => {
+  const readings = items.map(({ id }, index) => {
     const pulled = results.get(id)
     const after = pulled === OVERTAKEN ? undefined : pulled?.remote
     return { item_id: id, before: stockedOf(records[index]), after }
   })
+  // Otherwise the sweep would lower these again by their older figures.
+  await ledger.counterpart.noteReadings(
+    readings.flatMap(({ after }, index) => {
+      const record = records[index]
+      return record && after && isUnfinished(record) ? { id: record.id, remote: after } : []
+    }),
+  )
+  return readings
 }
 
 export async function refreshRivals(

@@ -12,7 +12,7 @@ import { goodsOf, hasUnknownSales, rivalsOf, sellersOf, type Stocked, stockedOf 
 const productsOf = (records: LedgerRecord[]): Stocked[] =>
   records.map((record) => stockedOf(record)!)
 
-/** The records of the items that take any of the same goods as these, which are among them. */
+/** These records, and those of all other items that take any of the same goods. */
 async function withSameGoods(
   { sync, connection }: Session,
   records: LedgerRecord[],
@@ -24,14 +24,19 @@ async function lowerRivals(session: Session, unread: LedgerRecord[]): Promise<vo
   const near = await withSameGoods(session, unread)
   if (!productsOf(near).some(({ recipe }) => recipe)) return
   // A kit's figure depends on the sales of all that take any of its components.
-  const matched = await sellersOf(session, await withSameGoods(session, near))
-  const survey = { matched, sellers: matched.filter(({ item }) => hasUnknownSales(item)) }
-  const unskipped = new Set(
-    near.flatMap(({ local_id, skipped_by }) => (skipped_by ? [] : local_id)),
+  const records = await withSameGoods(session, near)
+  const all = await sellersOf(session, records)
+  const skipped = new Set(
+    records.flatMap(({ local_id, skipped_by }) => (skipped_by ? local_id : [])),
   )
+  const survey = {
+    matched: all.filter(({ item }) => !skipped.has(item.id)),
+    sellers: all.filter(({ item }) => hasUnknownSales(item)),
+  }
+  const nearIds = new Set(near.map(({ local_id }) => local_id))
   const owned = await session.sync.stockOwners.locationsOf(session.connection.id)
-  for (const { item, product } of matched) {
-    if (!unskipped.has(item.id) || !rivalsOf(product, survey.sellers).length) continue
+  for (const { item, product } of survey.matched) {
+    if (!nearIds.has(item.id) || !rivalsOf(product, survey.sellers).length) continue
     const stillOwned = Object.entries(product.levels ?? {}).filter(([key]) => owned.includes(key))
     const seller = { item, product: { ...product, levels: Object.fromEntries(stillOwned) } }
     // Old figures may lack what others have bought since, so they never raise a level.

@@ -140,6 +140,15 @@ export class CounterpartTransitions {
     )
   }
 
+  /** For records that were read without their own job. That job is left to finish them. */
+  async noteReadings(readings: Pick<LedgerRecord, "id" | "remote">[]): Promise<void> {
+    if (!readings.length) return
+    const remotes = Object.fromEntries(readings.map(({ id, remote }) => [id, remote]))
+    await rowsToUpdate(this.db, Object.keys(remotes))
+      .whereIn("state", ["pending", "failed"])
+      .update({ remote: this.db.raw("?::jsonb -> id", [JSON.stringify(remotes)]) })
+  }
+
   /** Keeps what a pull has learnt, though the pull may not succeed. */
   takeNotes(record: LedgerRecord, notes: Notes, remote = record.remote): Promise<void> {
     return this.advance(record, { notes, remote })
