@@ -68,6 +68,21 @@ export function describeRestore(stage: Stage) {
       expect(await silence()).toMatchObject({ cause: "restored" })
     })
 
+    it("is silent though its numbers had jumped since its last order, as they do at a crash", async () => {
+      const { connection } = await stage.connectErp()
+      const { display_id } = await stage.place()
+      await stage.sweep(connection)
+      const jump = () => stage.sql("select setval('order_display_id_seq', ?)", [display_id + 32])
+      const restore = await backUp({ physical: true })
+      await jump()
+      await stage.place()
+      await stage.drain()
+      await restore()
+      await jump()
+      await stage.sweep(connection)
+      expect(await silence()).toMatchObject({ cause: "restored" })
+    })
+
     it("stays live beside another store's orders, and asks only once", async () => {
       const { connection } = await stage.connectErp()
       await stage.place()

@@ -12,13 +12,21 @@ export async function readOrderIdsByNumber(db: Sql, references: string[]): Promi
 /** Failed checkouts, drafts and other channels' orders use up numbers too. */
 const WIDEST_GAP = 20
 
-/** Whether the store was about to give out this number at that time. */
+/** The sequence that Medusa draws order numbers from as `counter`, and its last number as `drawn`. */
+export const ORDER_COUNTER = `
+  cast(pg_get_serial_sequence('"order"', 'display_id') as regclass) counter,
+  coalesce(pg_sequence_last_value(counter), 0) drawn`
+
+/**
+ * Whether the store was about to give out this number at that time. Its counter may be well ahead
+ * of its last order, since PostgreSQL skips up to 32 numbers at a crash or a failover.
+ */
 export async function isNextOrderNumber(db: Sql, reference: string, at: string): Promise<boolean> {
   if (!/^\d+$/.test(reference)) return false
-  const [{ last }] = await db.query<{ last: number | null }>(
-    `select max(display_id) as last from "order" where created_at < ?`,
+  const [{ last, drawn }] = await db.query<{ last: number; drawn: number }>(
+    `select (select coalesce(max(display_id), 0) from "order" where created_at < ?) as last, drawn::int
+    from ${ORDER_COUNTER}`,
     [at],
   )
-  const gap = Number(reference) - (last ?? 0)
-  return gap > 0 && gap <= WIDEST_GAP
+  return Number(reference) > last && Number(reference) <= Math.max(last, drawn) + WIDEST_GAP
 }

@@ -1,4 +1,5 @@
 import type { Sql } from "../../modules/sync/types"
+import { ORDER_COUNTER } from "../read/order-numbers"
 
 /** A number further ahead is none of the sequence's, but a custom one or an imported order's. */
 const FURTHEST_AHEAD = 100_000
@@ -11,8 +12,7 @@ export async function skipOrderNumbers(db: Sql, references: string[]): Promise<v
   const numbers = references.filter((reference) => /^\d{1,9}$/.test(reference)).map(Number)
   await db.query(
     `select count(nextval(counter))
-    from cast(pg_get_serial_sequence('"order"', 'display_id') as regclass) counter,
-      coalesce(pg_sequence_last_value(counter), 0) drawn,
+    from ${ORDER_COUNTER},
       generate_series(drawn + 1, (
         select max(n) from unnest(cast(:numbers as int[])) n where n <= drawn + ${FURTHEST_AHEAD}))`,
     { numbers },
