@@ -2,6 +2,7 @@ import type { MedusaContainer } from "@medusajs/framework/types"
 import { setTimeout as sleep } from "node:timers/promises"
 import { getTask } from "../flows/batches"
 import { queueService } from "../modules/queue"
+import { withRemedy } from "../modules/queue/sentence"
 import type { Waiting } from "../types/queue-api"
 import type { BulkTask } from "../types/tasks"
 import { printable, withProgress } from "./terminal"
@@ -30,9 +31,13 @@ export function stateOf({ state, standing, orders, error, waiting }: BulkTask): 
   return reason ? `${state}: ${reason}` : state
 }
 
+/** Such a hold, as for a wrong key, does not end by itself. */
+export const isHeldForPerson = ({ waiting }: BulkTask): boolean =>
+  waiting?.reason === "held" && waiting.needs_person
+
 /**
  * Runs the jobs of the task's queue here, alongside any worker, and shows the task's progress. Returns
- * when the task has ended or halted, or when `isStuck` says so.
+ * when the task has ended, has halted or is held for a person, or when `isStuck` says so.
  */
 export async function followTask<Params, Cursor>(
   container: MedusaContainer,
@@ -52,12 +57,16 @@ export async function followTask<Params, Cursor>(
     while (moving) {
       await sleep(POLL_MS)
       task = await getTask(container, task.id)
-      moving = task.state === "running" && !(await isStuck?.())
+      moving = task.state === "running" && !isHeldForPerson(task) && !(await isStuck?.())
     }
   }
   await withProgress(
     () => printable(`${task.title}: ${progressOf(task)}, ${stateOf(task)}`),
     Promise.all([work(), watch()]),
   )
+  const queue = isHeldForPerson(task)
+    ? await queueService(container).findQueue(task.connection_id)
+    : undefined
+  if (queue?.hold) console.error(printable(`Its queue is on hold: ${withRemedy(queue.hold.error)}`))
   return task
 }

@@ -63,5 +63,24 @@ export function describeReports(stage) {
         netsuite.close()
       }
     }, 300_000)
+
+    test("a command says that the ERP refuses its key, and does not wait for it", async () => {
+      const netsuite = await openAccount()
+      const config = { ...netsuite.config, certificate_id: "revoked" }
+      const body = { name: "Locked", connector: "netsuite", config }
+      const { data } = await stage.store.admin.post(`${HUB}/connections`, body)
+      try {
+        const live = await stage.cli("go-live", "--yes")
+        expect([live.code, live.stdout]).toEqual([
+          1,
+          expect.stringContaining('"Locked" did not give its order numbers'),
+        ])
+        const { code, stderr } = await stage.cli("reconcile", "locked", "--month", "2024-02")
+        expect([code, stderr]).toEqual([2, expect.stringMatching(/on hold: .*NetSuite/)])
+      } finally {
+        await stage.store.admin.delete(`${HUB}/connections/${data.connection.id}`)
+        netsuite.close()
+      }
+    }, 300_000)
   })
 }

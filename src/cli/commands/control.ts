@@ -44,11 +44,12 @@ export function goLive({ yes }: { yes?: boolean }): Promise<Report> {
     if (silence) console.error(printable(describeSilence(silence)))
     const waiting = counted(counts.pending + counts.failed, "waiting job")
     await confirm(yes, `Is this the one live store? ${waiting} will be sent to the real remotes.`)
-    await booted.goLive(container, actor())
+    const warnings = await booted.goLive(container, actor())
     const checks = await booted.listRestoreChecks(container)
     return {
-      data: { silence: null, checks },
-      text: ["This is now the live store.", ...checks.map(describeCheck)],
+      data: { silence: null, checks, warnings },
+      text: ["This is now the live store.", ...checks.map(describeCheck), ...warnings],
+      trouble: warnings.length > 0,
     }
   })
 }

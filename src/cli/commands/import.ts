@@ -3,7 +3,7 @@ import { describeImport } from "../../flows/imports/describe"
 import { queueService } from "../../modules/queue"
 import type { BulkTask } from "../../types/tasks"
 import { connectionNamed } from "../connection"
-import { followTask, stateOf } from "../follow-task"
+import { followTask, isHeldForPerson, stateOf } from "../follow-task"
 import { actor, withStore } from "../store"
 import type { Report } from "../terminal"
 
@@ -26,7 +26,7 @@ async function reportDryRun(container: MedusaContainer, task: BulkTask): Promise
         ({ cause, orders, example }) => `${orders} for ${cause}, such as #${example}`,
       ),
     ],
-    trouble: held > 0 || task.state === "halted",
+    trouble: held > 0 || task.state === "halted" || isHeldForPerson(task),
   }
 }
 
@@ -65,7 +65,10 @@ export function importOrders(
         ...(failed ? ['"queue-hub failed" lists them.'] : []),
       ],
       trouble:
-        failed > 0 || described.unlisted > 0 || ["halted", "failing"].includes(described.state),
+        failed > 0 ||
+        isHeldForPerson(task) ||
+        described.unlisted > 0 ||
+        ["halted", "failing"].includes(described.state),
     }
   })
 }

@@ -59,25 +59,25 @@ async function startCheck(
   return since
 }
 
-/** A remote that does not answer must not keep the store silent: its check does this again. */
+/** A remote that does not answer must not keep the store silent, so this gives a warning instead of failing. */
 async function retireNumbersNow(
   container: MedusaContainer,
   connection: Connection,
   since: Date,
-): Promise<void> {
+): Promise<string | void> {
   try {
     const session = openSession(container, connection, { signal: AbortSignal.timeout(PATIENCE_MS) })
     await retireNumbers(session, await findLost(session, "order", since))
   } catch (error) {
     const { message } = captureError(error).failure
-    const warning = `Queue Hub will ask "${connection.name}" for its order numbers again: ${message}`
-    container.resolve("logger").warn(warning)
+    return `"${connection.name}" did not give its order numbers, so new orders may repeat them until it does: ${message}`
   }
 }
 
-/** Declares this the live store, which may have been restored, and looks for what it has lost. */
-export function goLive(container: MedusaContainer, actor: string): Promise<void> {
-  return queueService(container).operations.declareLive(actor, async () => {
+/** Declares this the live store, which may have been restored, and looks for what it has lost. Returns any warnings. */
+export async function goLive(container: MedusaContainer, actor: string): Promise<string[]> {
+  const warnings: string[] = []
+  await queueService(container).operations.declareLive(actor, async () => {
     const sessions = await openSessions(container)
     await Promise.all(
       (await syncService(container).allConnections()).map(async (connection) => {
@@ -85,11 +85,14 @@ export function goLive(container: MedusaContainer, actor: string): Promise<void>
         const remote = sessions.find((session) => session.connection.id === connection.id)?.remote
         if (remote && !remote.orders) return
         const since = await startCheck(container, connection, !remote || !!remote.created, actor)
-        await retireNumbersNow(container, connection, since)
+        const warning = await retireNumbersNow(container, connection, since)
+        if (warning) warnings.push(warning)
         await syncService(container).cursors.rewind(connection.id, SERVER_CURSOR)
       }),
     )
   })
+  for (const warning of warnings) container.resolve("logger").warn(`Queue Hub: ${warning}`)
+  return warnings
 }
 
 /** Each connection's latest check, if the store went live lately. */
