@@ -148,7 +148,8 @@ export class OdooStaff {
     quantities: Record<string, number>,
     tracking: string,
   ): Promise<void> {
-    const moves = await this.moves(reference, ["state", "not in", ["done", "cancel"]])
+    const noReturn: Domain[0] = ["location_usage", "!=", "customer"]
+    const moves = await this.moves(reference, ["state", "not in", ["done", "cancel"]], noReturn)
     const left = { ...quantities }
     const move_ids = moves.map(({ id, sku, product_uom_qty }) => {
       const quantity = Math.min(left[sku] ?? 0, product_uom_qty)

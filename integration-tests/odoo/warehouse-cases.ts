@@ -32,6 +32,18 @@ export function warehouseCases(room: Stockroom, staff: OdooStaff) {
     expect(await staff.moves(order.reference, OPEN)).toEqual([])
   })
 
+  it("ships while a return of the same order is still expected", async () => {
+    const order = await desk.placeAndSend({ items: { BOOK: 2 }, shipped: true })
+    const [move] = await staff.moves(order.reference, ["state", "=", "done"])
+    const line = { move_id: move.id, product_id: move.product_id[0], quantity: 1 }
+    const values = { picking_id: move.picking_id[0], product_return_moves: [[0, 0, line]] }
+    await staff.runWizard("stock.return.picking", "action_create_returns", values)
+    await stage.merchant.edit(order.id, { BOOK: 3 })
+    await stage.drain()
+    await desk.ship(order, { BOOK: 1 })
+    expect(await room.inStore(order, "shipped_quantity")).toEqual({ BOOK: 3 })
+  })
+
   it("ships seven from the store off a delivery in packs of six", async () => {
     const order = await orderInPacks()
     await stage.merchant.ship(order.id, { MUG: 7 })
