@@ -42,6 +42,21 @@ medusaIntegrationTestRunner({
           await stage.post(`${path}/mappings`, mapping)
         }
       })
+      it("finds a tax that is mapped to one of another rate before any order does", async () => {
+        const path = `/connections/${room.desk.connection.id}`
+        const gapsAt10 = async () =>
+          (await stage.get(`${path}/readiness`)).findings.filter(({ key }) =>
+            /^ca:.*:10$/.test(key),
+          )
+        expect(await gapsAt10()).toEqual([])
+        const { values } = await stage.get(`${path}/store-values`, { kind: "tax", q: "10%" })
+        const { key } = values.find((value) => value.key.startsWith("ca:"))
+        const remote_id = String(await staff.addTaxIn("ca", 12))
+        await stage.post(`${path}/mappings`, { kind: "tax", key, remote_id })
+        expect(await gapsAt10()).toMatchObject([
+          { key, message: expect.stringContaining("is 12%") },
+        ])
+      })
       describe("its warehouse", () => warehouseCases(room, staff))
     })
   },

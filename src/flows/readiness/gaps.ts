@@ -16,6 +16,10 @@ export async function refusalOf(work: Promise<unknown> | undefined): Promise<Fai
   }
 }
 
+/** Whether a mapping of that kind would end this failure. */
+export const isAbout = (kind: Gap["kind"], { details }: Failure): boolean =>
+  (details?.fix as { kind?: string } | undefined)?.kind === kind
+
 /** There is no order to retry yet. */
 export const describeGap = ({ message, remedy }: Failure): string =>
   withRemedy({ message, remedy: remedy?.replace(/,? (and|then) retry\.$/, ".") })

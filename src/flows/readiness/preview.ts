@@ -1,17 +1,14 @@
 import type { Booking, MappingKind } from "../../connectors/contract"
 import type { OrderDocument, StoreValue } from "../../connectors/documents"
 import { readOrders } from "../../medusa/read/orders"
-import { readSalesRegions, readVariantsAfter } from "../../medusa/read/readiness"
-import { searchValues } from "../../medusa/read/values"
+import { readSalesRegions } from "../../medusa/read/readiness"
 import { invalid } from "../../modules/queue/validate"
 import type { Preview } from "../../types/readiness"
 import type { Fix } from "../../types/sync"
 import type { Session } from "../connections/session"
 import { orderDocument } from "../orders/document"
 import { refusalOf } from "./gaps"
-import { sampleDocument, sampleLine } from "./sample"
-
-const VARIANTS_TO_TRY = 200
+import { sampleDocument, sampleLines } from "./sample"
 
 async function documentOfOrder(session: Session, id: string): Promise<OrderDocument> {
   const { sync, connection } = session
@@ -23,25 +20,20 @@ async function documentOfOrder(session: Session, id: string): Promise<OrderDocum
   return orderDocument(session, order, record)
 }
 
-/** A product that the remote knows and a shipping option, at the usual rate of the region's first country. */
+/** A sample order at the usual rate of the region's first country. */
 async function documentForRegion(session: Session, id: string): Promise<OrderDocument> {
-  const { db } = session.sync
-  const region = (await readSalesRegions(db)).find((one) => one.id === id)
+  const region = (await readSalesRegions(session.sync.db)).find((one) => one.id === id)
   if (!region) throw invalid(`The store has no region ${id}`)
-  const variants = await readVariantsAfter(db, "", VARIANTS_TO_TRY)
-  const known = await Promise.all(
-    variants.map(({ product }) => session.mapper.mappedIfAny("sku", product)),
-  )
-  const variant = variants.find((_, index) => known[index]) ?? variants.at(0)
-  if (!variant) throw invalid("The store has no product to put on a sample order")
+  const lines = await sampleLines(session)
+  if (!lines.length) throw invalid("The store has no product to put on a sample order")
   const taxes = region.countries
     .slice(0, 1)
     .flatMap(({ code, rate }) => (rate === null ? [] : { code: code ?? "", rate: String(rate) }))
-  const shipping = await searchValues(db, "shipping_method", "", 1)
-  return sampleDocument(session, region, [
-    sampleLine("item", variant.product, { title: variant.title, variant_id: variant.id, taxes }),
-    ...shipping.map((method) => sampleLine("shipping", method, { taxes })),
-  ])
+  return sampleDocument(
+    session,
+    region,
+    lines.map((line) => ({ ...line, taxes })),
+  )
 }
 
 /** The remote's name for what a value is mapped to or matches. */

@@ -1,10 +1,12 @@
 import type { OrderDocument, StoreValue } from "../../connectors/documents"
-import type { SalesRegion } from "../../medusa/read/readiness"
+import { readVariantsAfter, type SalesRegion } from "../../medusa/read/readiness"
+import { searchValues } from "../../medusa/read/values"
 import type { StoreLine, StoreOrder } from "../../medusa/types"
 import type { Session } from "../connections/session"
 import { orderDocument } from "../orders/document"
 
 const SAMPLE_PRICE = { item: "100", shipping: "10" }
+const VARIANTS_TO_TRY = 200
 
 /** One unit at a round price. */
 export function sampleLine(
@@ -32,11 +34,25 @@ export function sampleLine(
   }
 }
 
+/** A product that the remote knows and a shipping option, untaxed. None in a store with no product. */
+export async function sampleLines({ sync: { db }, mapper }: Session): Promise<StoreLine[]> {
+  const variants = await readVariantsAfter(db, "", VARIANTS_TO_TRY)
+  const known = await Promise.all(variants.map(({ product }) => mapper.mappedIfAny("sku", product)))
+  const variant = variants.find((_, index) => known[index]) ?? variants.at(0)
+  if (!variant) return []
+  const shipping = await searchValues(db, "shipping_method", "", 1)
+  return [
+    sampleLine("item", variant.product, { title: variant.title, variant_id: variant.id }),
+    ...shipping.map((method) => sampleLine("shipping", method)),
+  ]
+}
+
 /** The document of an order that nobody has placed, from a consumer in the region's first country. */
 export function sampleDocument(
   session: Session,
   { currency_code, countries }: Omit<SalesRegion, "id">,
   lines: StoreLine[],
+  more: Partial<StoreOrder> = {},
 ): OrderDocument {
   const now = new Date().toISOString()
   const order: StoreOrder = {
@@ -67,6 +83,7 @@ export function sampleDocument(
     fulfillments: [],
     receipts: [],
     movements: [],
+    ...more,
   }
   return orderDocument(session, order, undefined)
 }

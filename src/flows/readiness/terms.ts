@@ -9,7 +9,8 @@ import type { Session } from "../connections/session"
 import { paymentMethodValue, readTaxes, STORED_VALUE } from "../mappings/store-values"
 import { isOn } from "../records/registry"
 import { stockSourceOf } from "../stock/requests"
-import { describeGap, refusalOf, unmatched } from "./gaps"
+import { describeGap, isAbout, refusalOf, unmatched } from "./gaps"
+import { wronglyMappedTaxes } from "./mapped-taxes"
 import { sampleDocument, sampleLine } from "./sample"
 
 // Everything but the products that an order can meet: its tax, currency, warehouse and methods.
@@ -39,12 +40,12 @@ const taxes: Check = async (session, { regions }) => {
       isInEu(country_code) ? untaxed(country_code, true) : [],
     ),
   ]
+  const forConsumers = all.filter(({ place }) => !place?.is_business)
   return {
-    findings: await unmatched(
-      session,
-      "tax",
-      all.filter(({ place }) => !place?.is_business),
-    ),
+    findings: [
+      ...(await unmatched(session, "tax", forConsumers)),
+      ...(await wronglyMappedTaxes(session, regions, forConsumers)),
+    ],
     advice: await unmatched(session, "tax", forBusinesses),
   }
 }
@@ -86,7 +87,7 @@ const shippingMethods: Check = async (session, { regions }) => {
       const sample = sampleDocument(session, region, [sampleLine("shipping", gap)])
       const failure = await refusalOf(orders?.check?.(sample))
       if (!failure) return false
-      if ((failure.details?.fix as { kind?: string } | undefined)?.kind === gap.kind) return true
+      if (isAbout(gap.kind, failure)) return true
     }
     return false
   }
