@@ -1,5 +1,5 @@
 import type { Bookkeeper, OrderBooks, RemoteRecord } from "../contract"
-import type { BillDocument } from "../documents"
+import type { BillDocument, TaxPlace } from "../documents"
 import { refusal } from "../refusal"
 import { fields, type OdooApi, type Values } from "./api"
 import { billLines, type BillLines, type MoveType } from "./bill-lines"
@@ -84,7 +84,7 @@ export function bills(api: OdooApi, type: MoveType): Bookkeeper<BillDocument> {
         await api.write("account.move", [move.id], { fiscal_position_id, invoice_line_ids })
         move = await read(move.id)
       }
-      if (move.state === "draft" && (await correctAccounts(api, move, lines)))
+      if (move.state === "draft" && (await correctAccounts(api, move, lines, document.tax_place)))
         move = await read(move.id)
       if (move.state === "draft" && sameTotals(move, document)) {
         await api.write("account.move", [move.id], document.custom_fields)
@@ -109,13 +109,19 @@ export function bills(api: OdooApi, type: MoveType): Bookkeeper<BillDocument> {
 }
 
 /** A line that reverses an invoiced one gets that one's account. Returns whether any was changed. */
-async function correctAccounts(api: OdooApi, move: Move, wanted: Values[]): Promise<boolean> {
+async function correctAccounts(
+  api: OdooApi,
+  move: Move,
+  wanted: Values[],
+  place: TaxPlace | undefined,
+): Promise<boolean> {
   const invoice_line_ids = []
   for (const [index, line] of wanted.entries()) {
     const held = move.invoice_line_ids.at(index)
     if (!held || !isMappedAs(held, line)) continue
     const { id, tax_ids } = held
-    const account_id = line.account_id ?? (await accountInstead(api, held.account_id, tax_ids))?.id
+    const account_id =
+      line.account_id ?? (await accountInstead(api, held.account_id, tax_ids, place))?.id
     // The taxes are given again, since a new account may otherwise bring its own.
     if (account_id && account_id !== held.account_id)
       invoice_line_ids.push([1, id, { account_id, tax_ids }])

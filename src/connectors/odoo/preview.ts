@@ -55,7 +55,8 @@ export async function previewOrder(api: OdooApi, document: OrderDocument): Promi
       document.lines.map(async (line) => {
         const { product_id, account_id: picked } = filled.get(line.id) ?? {}
         const account =
-          picked && ((await accountInstead(api, picked.id, taxIdsOf(line.id))) ?? picked)
+          picked &&
+          ((await accountInstead(api, picked.id, taxIdsOf(line.id), document.tax_place)) ?? picked)
         const booked = {
           product: product_id?.display_name ?? null,
           taxes: taxes

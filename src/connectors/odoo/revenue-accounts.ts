@@ -1,3 +1,4 @@
+import type { TaxPlace } from "../documents"
 import { fields, type OdooApi } from "./api"
 import { ownCompany } from "./company"
 import { totalRateOf } from "./taxes"
@@ -40,6 +41,7 @@ export async function accountInstead(
   api: OdooApi,
   picked_id: number,
   tax_ids: number[],
+  place: TaxPlace | undefined,
 ): Promise<Account | undefined> {
   const { country_code, lineage } = await ownCompany(api)
   const rate = country_code === "de" ? await totalRateOf(api, tax_ids) : 0
@@ -50,5 +52,7 @@ export async function accountInstead(
   const isPicked = ({ id }: Account): boolean => id === picked_id
   if (!accounts.some(isPicked) || atRate.some(isPicked)) return undefined
   const withTax = atRate.filter((one) => one.tax_ids.some(({ id }) => tax_ids.includes(id)))
-  return withTax.find(isPlain) ?? withTax.at(0) ?? atRate.find(isPlain)
+  // Abroad, a tax that no account lists is another country's, even at a German rate.
+  const isAbroad = (place?.country_code ?? country_code) !== country_code
+  return withTax.find(isPlain) ?? withTax.at(0) ?? (isAbroad ? undefined : atRate.find(isPlain))
 }
