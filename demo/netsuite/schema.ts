@@ -45,7 +45,7 @@ export const SCHEMA = `
   insert into salestaxitem (id, name, taxtype, rate) values
     (701, 'Sales tax', 11, 8.25), (${NOT_TAXABLE}, '-Not Taxable-', null, 0),
     (702, 'DE 19%', 12, 19), (703, 'DE 7%', 12, 7), (704, 'FR 20%', 13, 20), (705, 'FR 7%', 13, 7),
-    (706, 'JP 10%', 14, 10), (707, 'JP 7%', 14, 7), (708, 'GST', 15, 10);
+    (706, 'JP 10%', 14, 10), (707, 'JP 7%', 14, 7), (708, 'GST 10%', 15, 10), (709, 'GST 7%', 15, 7);
   create table period (closed_until);
   insert into period values ('2000-01-01');
   create table companyfeaturesetup (id primary key, isactive default 'T');

@@ -102,6 +102,32 @@ describe.each([ACCOUNTS[0], LINE_TAX_ACCOUNTS[2], LINE_TAX_ACCOUNTS[3]])(
       expect(await bench.remote.lookups.tax.match([value])).toEqual([[]])
     })
 
+    it("takes a country's only code only if it can be told to fit the tax", async () => {
+      const california = at("us", { province: "ca" })
+      const cases = [
+        ["New York", vat(california, "7.25", "STATE"), false],
+        // A tax provider's tax has no province.
+        ["New York", vat(at("us"), "7.25", "CALIFORNIA"), false],
+        ["AvaTax NY", vat(california, "7.25", "STATE"), false],
+        ["Sales tax", vat(california, "7.25", "STATE"), false],
+        ["State", vat(california, "7.25", "STATE"), false],
+        ["CA_STATE", vat(california, "7.25", "CA_STATE"), true],
+        ["AVATAX", vat(california, "7.25", "STATE"), true],
+        ["PST BC 7%", vat(at("ca", { province: "mb" }), "7", "PST"), false],
+        ["Federal", vat(at("ca"), "5"), false],
+        ["VAT", vat(at("ca"), "5"), false],
+        ["CA-7", vat(at("ca"), "7", "CA-7"), true],
+      ] as const
+      sql("delete from salestaxitem where id = 709")
+      const found = []
+      for (const [name, tax] of cases) {
+        sql("update salestaxitem set name = ?, rate = 7 where id in (701, 708)", name)
+        const [matches] = await bench.remote.lookups.tax.match([tax])
+        found.push([name, tax, matches.length > 0])
+      }
+      expect(found).toEqual(cases)
+    })
+
     it("refuses a code of another rate, unless it is to take all of a country's taxes", async () => {
       const line = taxed(vat(at("de"), "16"))
       mappings.tax = { "de:VAT:16": "702" }

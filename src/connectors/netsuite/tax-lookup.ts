@@ -15,17 +15,35 @@ async function homeCountries(api: NetSuiteApi, codes: TaxCode[]): Promise<string
   return [...new Set(codes.flatMap(({ country }) => country ?? []))]
 }
 
+/** A tax engine books every place and rate under one code. */
+const OF_AN_ENGINE = /^(avatax|avalara|taxjar|vertex)$/
+const OF_NO_STATE = /^(us )?(sales )?tax$/
+
+const nameOf = ({ label }: TaxCode): string => label.trim().toLowerCase()
+
+/** Two states may have one rate, and two rates of VAT one name. Only a code's name says whose it is. */
+function isKnownToFit(code: TaxCode, country: string, { place, rate }: TaxValue): boolean {
+  const words: string[] = nameOf(code).match(/\p{L}+|\d+(?:[.,]\d+)?/gu) ?? []
+  if (place?.province) return words.includes(place.province.toLowerCase())
+  if (!hasVat(country) || code.rates.length) return true
+  return words.some((word) => Number(word.replace(",", ".")) === Number(rate))
+}
+
 function matchIn(country: string, codes: TaxCode[], value: TaxValue): TaxCode[] {
   const there = codes.filter((code) => code.country === country)
   // Sales tax has countless local rates, which one code may take.
   const possible = there.filter((code) => !hasVat(country) || mayHaveRate(code, Number(value.rate)))
   const names = [value.code, value.label, taxName(value)].map((name) => name.trim().toLowerCase())
-  const named = possible.filter(({ label }) => names.includes(label.trim().toLowerCase()))
+  const named = possible.filter(
+    (code) => names.includes(nameOf(code)) && isKnownToFit(code, country, value),
+  )
   if (named.length) return named
-  if (there.length === 1) return possible
-  // Two states or provinces may have one rate, and a code does not say whose it is.
-  const isNational = hasVat(country) && !value.place?.province
-  return isNational ? possible.filter(({ rates }) => rates.length) : []
+  const only = there.length === 1 ? nameOf(there[0]) : ""
+  if (OF_AN_ENGINE.test(only)) return possible
+  if (value.place?.province) return []
+  if (hasVat(country)) return possible.filter(({ rates }) => rates.length)
+  // A tax provider's taxes have no province, though each is some state's.
+  return OF_NO_STATE.test(only) ? possible : []
 }
 
 export function taxLookup(
