@@ -86,12 +86,55 @@ export function describeLaunch(stage: Stage) {
       expect([sample.problem, sample.total, sample.lines[0]]).toMatchObject([
         null,
         "121.00",
-        { product: "SHIRT", taxes: ["GST"] },
+        { product: "SHIRT", taxes: ["GST 10%"] },
       ])
       const order = await stage.place({ items: { BOOK: 1 } })
       expect((await preview({ order_id: order.id })).problem).toMatchObject({
         fix: { kind: "sku", key: "BOOK" },
       })
+    })
+
+    const mapTax = (key, remote_id) =>
+      stage.post(`/connections/${connection.id}/mappings`, { kind: "tax", key, remote_id })
+    const taxGaps = async () => (await gapsOf(connection)).filter((gap) => gap.startsWith("tax "))
+
+    it("a country's and a province's tax may share a code of their sum, and no others", async () => {
+      simulator.db.all("insert into salestaxitem (id, name, taxtype) values (720, 'BC 17%', 15)")
+      const taxes = stage.container.resolve(Modules.TAX)
+      const [canada] = await taxes.listTaxRegions({ country_code: "ca", province_code: null })
+      const province = await taxes.createTaxRegions({
+        country_code: "ca",
+        province_code: "bc",
+        parent_id: canada.id,
+        default_tax_rate: { name: "PST", code: "PST", rate: 7, is_combinable: true },
+      })
+      const reduced = await taxes.createTaxRates({
+        tax_region_id: canada.id,
+        name: "Reduced",
+        code: "LOW",
+        rate: 7,
+      })
+      try {
+        for (const key of ["ca:CA-10:10", "ca-bc:PST:7", "ca:LOW:7"]) await mapTax(key, "720")
+        expect(await taxGaps()).toEqual(["tax LOW 7% in Canada"])
+      } finally {
+        await taxes.deleteTaxRates(reduced.id)
+        await taxes.deleteTaxRegions(province.id)
+      }
+    })
+
+    it("a mapping for prices with tax is checked too", async () => {
+      await mapTax("CA-10:10:included", "702")
+      expect(await taxGaps()).toEqual(["tax CA-10 10% in Canada"])
+    })
+
+    it("the worksheet has a wrongly mapped tax once", async () => {
+      await mapTax("ca:CA-10:10", "702")
+      expect(await taxGaps()).toEqual(["tax CA-10 10% in Canada"])
+      const file = await stage.get(`/connections/${connection.id}/mappings/export`)
+      expect(file.split("\n").filter((row) => row.includes("ca:CA-10:10"))).toEqual([
+        expect.stringContaining(`"702"`),
+      ])
     })
 
     it("its fields are mapped, and checked on saving", async () => {

@@ -2,13 +2,14 @@ import type { Booking, MappingKind } from "../../connectors/contract"
 import type { OrderDocument, StoreValue } from "../../connectors/documents"
 import { readOrders } from "../../medusa/read/orders"
 import { readSalesRegions } from "../../medusa/read/readiness"
+import { searchValues } from "../../medusa/read/values"
 import { invalid } from "../../modules/queue/validate"
 import type { Preview } from "../../types/readiness"
 import type { Fix } from "../../types/sync"
 import type { Session } from "../connections/session"
 import { orderDocument } from "../orders/document"
 import { refusalOf } from "./gaps"
-import { sampleDocument, sampleLines } from "./sample"
+import { sampleDocument, sampleItem, sampleLine } from "./sample"
 
 async function documentOfOrder(session: Session, id: string): Promise<OrderDocument> {
   const { sync, connection } = session
@@ -24,8 +25,10 @@ async function documentOfOrder(session: Session, id: string): Promise<OrderDocum
 async function documentForRegion(session: Session, id: string): Promise<OrderDocument> {
   const region = (await readSalesRegions(session.sync.db)).find((one) => one.id === id)
   if (!region) throw invalid(`The store has no region ${id}`)
-  const lines = await sampleLines(session)
-  if (!lines.length) throw invalid("The store has no product to put on a sample order")
+  const item = await sampleItem(session)
+  if (!item) throw invalid("The store has no product to put on a sample order")
+  const shipping = await searchValues(session.sync.db, "shipping_method", "", 1)
+  const lines = [item, ...shipping.map((method) => sampleLine("shipping", method))]
   const taxes = region.countries
     .slice(0, 1)
     .flatMap(({ code, rate }) => (rate === null ? [] : { code: code ?? "", rate: String(rate) }))

@@ -1,6 +1,5 @@
 import type { OrderDocument, StoreValue } from "../../connectors/documents"
 import { readVariantsAfter, type SalesRegion } from "../../medusa/read/readiness"
-import { searchValues } from "../../medusa/read/values"
 import type { StoreLine, StoreOrder } from "../../medusa/types"
 import type { Session } from "../connections/session"
 import { orderDocument } from "../orders/document"
@@ -34,17 +33,17 @@ export function sampleLine(
   }
 }
 
-/** A product that the remote knows and a shipping option, untaxed. None in a store with no product. */
-export async function sampleLines({ sync: { db }, mapper }: Session): Promise<StoreLine[]> {
+/** A product that the remote knows, untaxed. None in a store with no product. */
+export async function sampleItem({
+  sync: { db },
+  mapper,
+}: Session): Promise<StoreLine | undefined> {
   const variants = await readVariantsAfter(db, "", VARIANTS_TO_TRY)
   const known = await Promise.all(variants.map(({ product }) => mapper.mappedIfAny("sku", product)))
   const variant = variants.find((_, index) => known[index]) ?? variants.at(0)
-  if (!variant) return []
-  const shipping = await searchValues(db, "shipping_method", "", 1)
-  return [
-    sampleLine("item", variant.product, { title: variant.title, variant_id: variant.id }),
-    ...shipping.map((method) => sampleLine("shipping", method)),
-  ]
+  return (
+    variant && sampleLine("item", variant.product, { title: variant.title, variant_id: variant.id })
+  )
 }
 
 /** The document of an order that nobody has placed, from a consumer in the region's first country. */

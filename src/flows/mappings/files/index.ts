@@ -29,16 +29,20 @@ async function* mappingsOf(db: Sql, connection_id: string): AsyncGenerator<Mappi
   }
 }
 
-/** The `unmapped` values get a row each, for a person to fill in. */
+/** Each of the `gaps` gets a row for a person to fill in, unless it has a mapping to correct. */
 export async function exportMappings(
   container: MedusaContainer,
   connection_id: string,
-  unmapped: (StoreValue & { kind: string })[],
+  gaps: (StoreValue & { kind: string })[],
 ): Promise<Readable> {
   const sync = syncService(container)
   await sync.getConnection(connection_id)
+  const unmapped = new Map(gaps.map((gap) => [`${gap.kind}:${gap.key}`, gap]))
+  if (unmapped.size)
+    for await (const { kind, key } of mappingsOf(sync.db, connection_id))
+      unmapped.delete(`${kind}:${key}`)
   async function* rows(): AsyncGenerator<string[]> {
-    for (const value of unmapped) {
+    for (const value of unmapped.values()) {
       const row = { ...value, remote_id: "", remote_label: "" }
       yield COLUMNS.map((name) => markAsText(row[name]))
     }
