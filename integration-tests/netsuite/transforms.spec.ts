@@ -57,6 +57,8 @@ describe.each([...ACCOUNTS, LINE_TAX_ACCOUNTS[0], LINE_TAX_ACCOUNTS[3]])(
       })
       expect(levels.map(({ available }) => available)).toEqual([2, 0])
       expect(stage.held(order.record).location).toBe("2")
+      const [found] = await bench.remote.orders.find(order.document)
+      expect([order.record.location_id, found.location_id]).toEqual(["2", "2"])
     })
 
     it("ships an order that has a UPS method, without a label", async () => {

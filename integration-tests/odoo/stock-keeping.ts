@@ -23,13 +23,16 @@ export async function addTracked(staff: OdooStaff, sku: string, tracking: string
   const product_id = await staff.addProduct(sku)
   await staff.write("product.product", product_id, { tracking })
   const [{ lot_stock_id }] = await staff.find("stock.warehouse", [], "lot_stock_id")
-  const context = { inventory_mode: true }
-  for (const [name, inventory_quantity] of Object.entries(lots)) {
+  for (const [name, quantity] of Object.entries(lots)) {
     const lot_id = await staff.create("stock.lot", { name, product_id })
-    const quant = { product_id, lot_id, location_id: lot_stock_id[0], inventory_quantity }
-    const ids = [await staff.create("stock.quant", quant, context)]
-    await staff.call("stock.quant", "action_apply_inventory", { ids, context })
+    await countStock(staff, { product_id, lot_id, location_id: lot_stock_id[0] }, quantity)
   }
+}
+
+export async function countStock(staff: OdooStaff, quant: object, inventory_quantity: number) {
+  const context = { inventory_mode: true }
+  const ids = [await staff.create("stock.quant", { ...quant, inventory_quantity }, context)]
+  await staff.call("stock.quant", "action_apply_inventory", { ids, context })
 }
 
 /** What is on hand of a product, by its lot or its location. */

@@ -1,7 +1,7 @@
 import { addSalesChannel } from "../../demo/shop"
 import type { OdooStaff } from "../../demo/odoo/staff"
 import { newSku, type Stockroom } from "../erp/goods-cases/stockroom"
-import { addKit, addTracked, onHandBy } from "./stock-keeping"
+import { addKit, addTracked, countStock, onHandBy } from "./stock-keeping"
 
 /** Units of measure, lots, serial numbers and the other things that only Odoo's warehouse has. */
 export function warehouseCases(room: Stockroom, staff: OdooStaff) {
@@ -158,5 +158,35 @@ export function warehouseCases(room: Stockroom, staff: OdooStaff) {
     await stage.post(`/records/${record.id}/retry`)
     await room.expectStock({ [VASE]: 8 })
     expect(await onHandBy(staff, VASE, "location_id")).toEqual({ "WH/Stock": 7, "OUT/Stock": 1 })
+  })
+
+  it("does not offer goods again that the store has reserved at another warehouse than Odoo", async () => {
+    const LAMP = newSku("LAMP")
+    await site.setStock(LAMP, 0)
+    await room.addProduct(LAMP)
+    const { admin, shop } = stage
+    const { inventory_item_id } = shop.items[LAMP]
+    const [product] = await staff.find("product.product", [["default_code", "=", LAMP]])
+    await staff.create("stock.warehouse", { name: "Depot", code: "DEP" })
+    const [depot] = await staff.find("stock.warehouse", [["code", "=", "DEP"]], "lot_stock_id")
+    await countStock(staff, { product_id: product.id, location_id: depot.lot_stock_id[0] }, 5)
+    const other = { ...shop, items: { [LAMP]: shop.items[LAMP] } }
+    const { location_id } = await addSalesChannel(admin, other, "Depot")
+    await admin.post(`/admin/stock-locations/${location_id}/sales-channels`, {
+      add: [shop.sales_channel_id],
+    })
+    const offered = async () => {
+      await desk.poll()
+      const path = `/admin/inventory-items/${inventory_item_id}/location-levels`
+      const { data } = await admin.get(path, { params: { location_id } })
+      return data.inventory_levels[0].available_quantity
+    }
+    expect(await offered()).toBe(5)
+
+    // Only the depot has lamps, so the order has two locations, and Odoo takes its default one.
+    await desk.placeAndSend({ items: { BOOK: 1, [LAMP]: 2 } })
+    expect(await offered()).toBe(3)
+    await desk.placeAndSend({ items: { [LAMP]: 1 } })
+    expect(await offered()).toBe(2)
   })
 }

@@ -274,6 +274,8 @@ export interface RemoteRecord {
     at: string
     customer: { id: string; name: string | null; email: string | null }
   }
+  /** The location at which the remote sets an order's goods aside. Without it, that is wherever the store does. */
+  location_id?: string
   /** An order's remote line ids, by the store's. */
   lines?: Record<string, string>
   /** Small facts that the connector wants back later. No personal data. */

@@ -163,6 +163,7 @@ async function update(
   const { reference, customer_id } = document
   return {
     ...record,
+    location_id: order.location?.id,
     ...(pairs && { lines: keysOf(pairs) }),
     data: {
       ...remote?.data,

@@ -128,7 +128,7 @@ function readFound(
         ...(await readBack(api, held)),
         external_id: held.externalId,
         ...(inactive && { inactive }),
-        ...(order && { placed: await placed(api, order) }),
+        ...(order && { location_id: order.location?.id, placed: await placed(api, order) }),
       }
     }),
   )

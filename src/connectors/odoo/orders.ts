@@ -24,7 +24,7 @@ import {
   type SalesOrder,
 } from "./sales-order"
 
-type FoundOrder = Pick<SalesOrder, "id" | "name" | "state" | keyof Totals> & {
+type FoundOrder = Pick<SalesOrder, "id" | "name" | "state" | "warehouse_id" | keyof Totals> & {
   create_date: string
   client_order_ref: string
   partner_id: { id: number; name: string | false; email: string | false }
@@ -32,7 +32,7 @@ type FoundOrder = Pick<SalesOrder, "id" | "name" | "state" | keyof Totals> & {
 
 const FOUND_FIELDS = {
   ...TOTALS_FIELDS,
-  ...fields("name", "state", "create_date", "client_order_ref", {
+  ...fields("name", "state", "warehouse_id", "create_date", "client_order_ref", {
     partner_id: fields("name", "email"),
   }),
 }

@@ -83,10 +83,15 @@ export async function readOrder(api: OdooApi, id: number | string): Promise<Sale
 
 export function orderRecord(
   api: OdooApi,
-  order: Totals & { id: number; name: string },
+  order: Totals & Pick<SalesOrder, "id" | "name" | "warehouse_id">,
 ): RemoteRecord {
-  const url = api.link("sale.order", order.id)
-  return { id: String(order.id), number: order.name, url, ...readBack(order) }
+  return {
+    id: String(order.id),
+    number: order.name,
+    url: api.link("sale.order", order.id),
+    ...(order.warehouse_id && { location_id: String(order.warehouse_id) }),
+    ...readBack(order),
+  }
 }
 
 /** An order that reached Odoo by another road, and whose lines the connector has never written. */

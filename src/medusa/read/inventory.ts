@@ -46,8 +46,9 @@ const select = (more = ""): string => `
   from inventory_item i where i.id = any(:ids) and i.deleted_at is null`
 
 // For each order line, the remote has set aside `known` units. The store has fulfilled some of
-// them, and holds a reservation for the rest or for more. Once the remote has cancelled the order, it
-// counts only the units that it was `told` have left. A fulfillment that a person skipped is theirs.
+// them, and holds a reservation for the rest or for more. If the remote has cancelled the order, or
+// holds its goods at another location than the store, it counts only the units that it was `told`
+// have left. A fulfillment that a person skipped is theirs.
 // Only `recent` units can have left without its knowing, since its count allows for the older ones.
 const OFFSETS = `
   with sold as (
@@ -74,7 +75,7 @@ const OFFSETS = `
     from sold group by 1, 2
   ), offsets as (
     select inventory_item_id, location_id,
-      sum(least(reserved, greatest(case when canceled then told else known end - fulfilled, -recent))) as quantity
+      sum(least(reserved, greatest(case when canceled or elsewhere then told else known end - fulfilled, -recent))) as quantity
     from lines, lateral (
       select coalesce(sum(fi.quantity), 0) as fulfilled, coalesce(sum(fi.quantity) filter (
         where r.remote is not null or f.metadata #>> '{queue_hub,connection_id}' = :connection_id
@@ -99,7 +100,12 @@ const OFFSETS = `
       select exists (
         select from queue_hub_record where connection_id = :connection_id and entity = 'remote_status'
           and local_id = lines.order_id and notes -> 'canceled_in_remote' = 'true'
-      ) as canceled
+      ) as canceled, exists (
+        select from queue_hub_record r
+        join queue_hub_mapping m on (m.connection_id, m.kind, m.key) = (:connection_id, 'location', lines.location_id)
+        where (r.local_id, r.entity, r.connection_id) = (lines.order_id, 'order', :connection_id)
+          and r.remote ->> 'location_id' <> m.remote_id
+      ) as elsewhere
     ) c
     group by 1, 2
   )`
