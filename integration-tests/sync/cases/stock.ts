@@ -108,6 +108,22 @@ export function describeStock(stage: Stage) {
       expect((await stage.merchant.level("BOOK")).available).toBe(98)
     })
 
+    it("frees all of a kit's components when its cancelled sale is first seen through one of them", async () => {
+      const { erp, connection } = await stage.connectErp({ switches: { order: false } })
+      erp.kits = { "p-shirt": { "p-book": 1, "p-mug": 1 } }
+      erp.onHand = { "p-book": 10, "p-mug": 10 }
+      const order = await stage.place({ items: { SHIRT: 1, BOOK: 1 } })
+      await stage.sweep(connection)
+      await stage.advance(5)
+      await stage.sweep(connection)
+      expect((await stage.merchant.level("MUG")).available).toBe(9)
+
+      await stage.unheard(() => stage.admin.post(`/admin/orders/${order.id}/cancel`))
+      await stage.merchant.setStock("BOOK", 50)
+      await stage.drain()
+      expect((await stage.merchant.level("MUG")).available).toBe(10)
+    })
+
     it("keeps no share for a SKU that was set to done, when it lowers by old figures", async () => {
       const { connection } = await connectWithKit()
       const mapping = { kind: "sku", key: "SHIRT", remote_id: "p-book" }

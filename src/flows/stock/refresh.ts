@@ -61,8 +61,14 @@ export async function refreshRivals(
   source: StockSource,
   readings: Reading[],
 ): Promise<void> {
+  const rivals: Reading[] = []
   for (const page of chunksOf(await findOutdatedRivals(session, readings), PAGE_SIZE))
-    await readTogether(session, source, page)
+    rivals.push(...(await readTogether(session, source, page)))
+  // No later reading can tell that these had unknown sales, which lowered their own rivals.
+  const settled = rivals.filter(
+    ({ before, after }) => before?.has_unknown_sales && after && !after.has_unknown_sales,
+  )
+  if (settled.length) await refreshRivals(session, source, settled)
 }
 
 /** Sets the levels of a page of items, and then those of their rivals. */
