@@ -108,7 +108,10 @@ export function bills(api: OdooApi, type: MoveType): Bookkeeper<BillDocument> {
   }
 }
 
-/** A line that reverses an invoiced one gets that one's account. Returns whether any was changed. */
+/**
+ * Gives each line the account for the rate that was charged or, if it reverses an invoiced line, that
+ * one's account. Returns whether any was changed.
+ */
 async function correctAccounts(
   api: OdooApi,
   move: Move,
