@@ -31,7 +31,7 @@ export function stateOf({ state, standing, orders, error, waiting }: BulkTask): 
   return reason ? `${state}: ${reason}` : state
 }
 
-/** Such a hold, as for a wrong key, does not end by itself. */
+/** The remote refuses, as for a wrong key, or its outage has lasted long enough for an alert. */
 export const isHeldForPerson = ({ waiting }: BulkTask): boolean =>
   waiting?.reason === "held" && waiting.needs_person
 
@@ -44,29 +44,33 @@ export async function followTask<Params, Cursor>(
   started: BulkTask<Params, Cursor>,
   isStuck?: () => Promise<boolean>,
 ): Promise<BulkTask<Params, Cursor>> {
+  const { id, connection_id } = started
+  const service = queueService(container)
   let task = started
+  let shown = started
   let moving = task.state === "running"
-  console.error(`This is task ${task.id}. If you stop this command, the store's workers go on.`)
+  console.error(`This is task ${id}. If you stop this command, the store's workers go on.`)
   const work = async (): Promise<void> => {
+    // A hold may have outlived its cause, so the task is judged only after a drain has probed it.
+    if (moving) await service.probeNow(connection_id)
     while (moving) {
-      await queueService(container).drain({ trigger: "manual", queue: task.connection_id })
-      await sleep(POLL_MS)
+      await service.drain({ trigger: "manual", queue: connection_id })
+      task = await getTask(container, id)
+      moving = task.state === "running" && !isHeldForPerson(task) && !(await isStuck?.())
+      if (moving) await sleep(POLL_MS)
     }
   }
   const watch = async (): Promise<void> => {
     while (moving) {
       await sleep(POLL_MS)
-      task = await getTask(container, task.id)
-      moving = task.state === "running" && !isHeldForPerson(task) && !(await isStuck?.())
+      shown = await getTask(container, id)
     }
   }
   await withProgress(
-    () => printable(`${task.title}: ${progressOf(task)}, ${stateOf(task)}`),
+    () => printable(`${shown.title}: ${progressOf(shown)}, ${stateOf(shown)}`),
     Promise.all([work(), watch()]),
   )
-  const queue = isHeldForPerson(task)
-    ? await queueService(container).findQueue(task.connection_id)
-    : undefined
+  const queue = isHeldForPerson(task) ? await service.findQueue(connection_id) : undefined
   if (queue?.hold) console.error(printable(`Its queue is on hold: ${withRemedy(queue.hold.error)}`))
   return task
 }
