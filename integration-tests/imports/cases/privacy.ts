@@ -123,6 +123,32 @@ export function describePrivacy(stage, connect) {
       expect(await source.imported()).toEqual([others])
     })
 
+    test("by deleting them ends their held orders, unless another customer has their email", async () => {
+      const source = await connect("woocommerce", { checks: { "quotes-the-buyer": true } })
+      const email = "Grace@Example.test"
+      const held = source.shop.place({ email, placed_at: LAST_YEAR })
+      await source.run()
+      const [duplicate, customer] = await stage.container
+        .resolve(Modules.CUSTOMER)
+        .createCustomers([{ email }, { email: email.toLowerCase() }])
+      const remove = async ({ id }) => {
+        await stage.admin.delete(`/admin/customers/${id}`)
+        await stage.drain()
+      }
+      const traces = () =>
+        tablesWith((text, values) => stage.sql(text.replace("$1", "?"), values), "Hara|Main St")
+
+      await remove(duplicate)
+      expect(await stage.problems()).toHaveLength(1)
+      expect(await traces()).not.toEqual([])
+
+      await remove(customer)
+      expect([await traces(), await stage.problems()]).toEqual([[], []])
+      const [{ id }] = (await stage.get("/erasures")).erasures
+      const { erasure } = await stage.get(`/erasures/${id}`)
+      expect(erasure.remote_records).toMatchObject([{ remote_id: String(held) }])
+    })
+
     test("leaves nothing of theirs in the plugin, and no import brings them back", async () => {
       await stage.post("/settings", { debug_logging: true })
       const source = await connect("woocommerce", { page_size: 1 })

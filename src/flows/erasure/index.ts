@@ -146,9 +146,15 @@ export async function forgetCustomers(
   for (const id of customer_ids) {
     const person = await findPerson(sync.db, { customer_ids: [id] })
     if (!person.customer_ids.length) continue
-    const left = await whatIsLeft(sync, person)
+    const emails = await readOwnEmails(sync.db, person.customer_ids)
+    await rememberErasedEmails(sync.db, emails)
+    const held: string[] = []
+    for (const email of emails) held.push(...(await forgetHeldOrders(container, email)))
+    const left = await whatIsLeft(sync, person, held)
     await keepResult(sync.db, { ...left, cause: "customer_deleted", jobs: null })
-    await rememberErasedEmails(sync.db, await readOwnEmails(sync.db, person.customer_ids))
+    // `finishErasures` goes by the store's ids, which do not lead to orders that were never imported.
+    if (held.length)
+      await scrub(container, [...person.customer_ids, ...person.order_ids, ...held], emails)
     await forget(sync, person, "the customer's deletion")
   }
 }
