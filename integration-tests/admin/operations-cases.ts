@@ -78,13 +78,24 @@ export function operationsCases(hub: Hub) {
     await expectShown(row(page, "Waits until the store is declared live"))
     expect(arrived()).toBe(false)
 
+    const warning = '"Books" did not give its order numbers'
+    await page.route("**/admin/queue-hub/live", async (route) => {
+      if (route.request().method() !== "POST") return route.fallback()
+      const response = await route.fetch()
+      await route.fulfill({ response, json: { ...(await response.json()), warnings: [warning] } })
+    })
     await button(page, "This is the live store").click()
     await button(dialog(), "Go live").click()
+    const toast = page.getByRole("listitem").filter({ hasText: warning })
+    await button(toast, "Dismiss").click()
+    await toast.waitFor({ state: "detached" })
+    await page.unroute("**/admin/queue-hub/live")
     await page.getByText("This store may be a copy").waitFor({ state: "detached" })
     await until(arrived)
 
     const checks = page.getByRole("status").filter({ hasText: "Did the store lose anything" })
     await expectShown(checks.getByText("cannot be asked what it has").first())
+    await expectShown(checks.getByText("repeat each erasure"))
     await expectAccessible(page)
     await button(checks, "Dismiss").click()
     await checks.waitFor({ state: "detached" })

@@ -91,8 +91,10 @@ export type QueueKeyResponse = { queue_key: string }
 export type AlertsResponse = { email_fault: string | null; last_error: string | null }
 /** POST /alerts/send-test */
 export type TestAlertResponse = { deliveries: Delivery[] }
-/** GET /live. POST `{ confirm: true }` declares the store live. */
+/** GET /live */
 export type LiveResponse = { silence: Silence | null; checks: RestoreCheck[] }
+/** POST /live with `{ confirm: true }`. Each warning names an ERP that did not give its order numbers. */
+export type GoLiveResponse = LiveResponse & { warnings: string[] }
 /** GET /erasures */
 export type ErasuresResponse = Page & { erasures: Erasure[] }
 /** POST /erasures with `{ email }`, and GET /erasures/:id */

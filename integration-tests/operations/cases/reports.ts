@@ -1,6 +1,7 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
+import { setTimeout as sleep } from "node:timers/promises"
 import { HUB } from "../../../demo/admin-client"
 import { openAccount } from "../../netsuite/site"
 
@@ -10,11 +11,21 @@ export function describeReports(stage) {
     beforeAll(() => void (folder = mkdtempSync(join(tmpdir(), "queue-hub-reports-"))))
     afterAll(() => rmSync(folder, { recursive: true }))
 
-    test("backfill sends a month, reconcile agrees and writes its file, and tasks lists them", async () => {
+    test("backfill sends a month past a stale hold, reconcile agrees and writes its file, and tasks lists them", async () => {
       const order = await stage.place()
       await stage.store.sql(`update "order" set created_at = '2024-02-29T12:00Z' where id = $1`, [
         order.id,
       ])
+      // The key was mended since the last probe, and the next one is slow.
+      await stage.store.sql(
+        `update queue_hub_queue set hold = $2, held_since = queue_hub_now(),
+          probe_at = queue_hub_now() + interval '1 min' where id = $1`,
+        [stage.connection.id, { kind: "auth", cause: "a wrong key", message: "A wrong key" }],
+      )
+      stage.receiver.reply = () => {
+        stage.receiver.reply = 200
+        return sleep(1500, 200)
+      }
       const month = ["hook", "--month", "2024-02"]
       const sent = await stage.cli("backfill", ...month, "--send", "--yes")
       expect([sent.code, sent.stdout]).toEqual([0, expect.stringContaining("to Feb 29, 2024")])
@@ -75,6 +86,7 @@ export function describeReports(stage) {
           1,
           expect.stringContaining('"Locked" did not give its order numbers'),
         ])
+        expect(live.stdout).toContain("repeat each erasure")
         const { code, stderr } = await stage.cli("reconcile", "locked", "--month", "2024-02")
         expect([code, stderr]).toEqual([2, expect.stringMatching(/on hold: .*NetSuite/)])
       } finally {

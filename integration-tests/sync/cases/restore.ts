@@ -115,8 +115,8 @@ export function describeRestore(stage: Stage) {
       await restore()
       expect(await stage.get("/live")).toEqual({ silence: { cause: "restored" }, checks: [] })
 
-      const { silence, checks } = await goLive()
-      expect(silence).toBeNull()
+      const { silence, checks, warnings } = await goLive()
+      expect([silence, warnings]).toEqual([null, []])
       expect((await stage.place()).display_id).toBe(lost.display_id + 1)
       await stage.drain()
 
@@ -152,8 +152,9 @@ export function describeRestore(stage: Stage) {
       const { key } = erp
       erp.key = "another key"
       await goLive()
-      const { silence, checks } = await goLive()
+      const { silence, checks, warnings } = await goLive()
       expect([silence, checks]).toMatchObject([null, [{ connection_id: connection.id }]])
+      expect(warnings).toEqual([expect.stringContaining('"Books" did not give its order numbers')])
       erp.key = key
       await stage.drain()
 

@@ -4,7 +4,15 @@ import { HUB_KEY } from "./use-hub-query"
 
 /** What a finished action tells the person. Plain text is a success; `undefined` says nothing. */
 export type Outcome =
-  undefined | string | { tone: "info" | "warning" | "error"; text: string; detail?: string }
+  | undefined
+  | string
+  | {
+      tone: "info" | "warning" | "error"
+      text: string
+      detail?: string
+      /** It stays until the person closes it. */
+      lasting?: boolean
+    }
 
 const READING_MS = 8000
 
@@ -31,7 +39,10 @@ export function useAction<Input = void>(
     async onSuccess(outcome) {
       if (typeof outcome === "string") toast.success(outcome)
       else if (outcome)
-        toast[outcome.tone](outcome.text, { description: outcome.detail, duration: READING_MS })
+        toast[outcome.tone](outcome.text, {
+          description: outcome.detail,
+          duration: outcome.lasting ? Infinity : READING_MS,
+        })
       await onDone?.()
     },
     onError(error) {

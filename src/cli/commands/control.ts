@@ -48,7 +48,12 @@ export function goLive({ yes }: { yes?: boolean }): Promise<Report> {
     const checks = await booted.listRestoreChecks(container)
     return {
       data: { silence: null, checks, warnings },
-      text: ["This is now the live store.", ...checks.map(describeCheck), ...warnings],
+      text: [
+        "This is now the live store.",
+        ...checks.map(describeCheck),
+        "After a restore, repeat each erasure that was made after the backup, since the restore has undone it.",
+        ...warnings,
+      ],
       trouble: warnings.length > 0,
     }
   })

@@ -41,6 +41,7 @@ export function RestoreBanner({ checks }: { checks: RestoreCheck[] }): ReactNode
           )}
         </p>
       ))}
+      <p className="text-ui-fg-subtle">{t("restore.erasures")}</p>
       <Button size="small" variant="secondary" className="mt-3" onClick={dismiss}>
         {t("restore.dismiss")}
       </Button>

@@ -1,6 +1,8 @@
 import { Alert } from "@medusajs/ui"
 import type { ReactNode } from "react"
-import type { LiveResponse } from "../../../types/operations"
+import { sentence } from "../../../modules/queue/sentence"
+import type { GoLiveResponse, LiveResponse } from "../../../types/operations"
+import type { Outcome } from "../../hooks/use-action"
 import { useHubQuery } from "../../hooks/use-hub-query"
 import { useText } from "../../hooks/use-text"
 import { api } from "../../lib/api"
@@ -14,9 +16,11 @@ export function SilentBanner(): ReactNode {
   const live = useHubQuery<LiveResponse>("/live", undefined, { refresh: 15_000 }).data
   if (!live?.silence) return <RestoreBanner checks={live?.checks ?? []} />
   const { silence } = live
-  const declare = async (): Promise<string> => {
-    await api.post("/live", { confirm: true })
-    return t("silent.declared")
+  const declare = async (): Promise<Outcome> => {
+    const { warnings } = await api.post<GoLiveResponse>("/live", { confirm: true })
+    const text = t("silent.declared")
+    if (!warnings.length) return text
+    return { tone: "warning", text, detail: warnings.map(sentence).join(" "), lasting: true }
   }
   return (
     <Alert role="alert" variant="warning" className="bg-ui-bg-base [overflow-wrap:anywhere]">

@@ -1,8 +1,9 @@
 import type { AuthenticatedMedusaRequest, MedusaResponse } from "@medusajs/framework/http"
+import type { MedusaContainer } from "@medusajs/framework/types"
 import { z } from "@medusajs/framework/zod"
 import { goLive, listRestoreChecks } from "../../../../flows/restore"
 import { queueService } from "../../../../modules/queue"
-import type { LiveResponse } from "../../../../types/operations"
+import type { GoLiveResponse, LiveResponse } from "../../../../types/operations"
 import { actorOf } from "../actor"
 import { parseBody, withFieldErrors } from "../parse"
 
@@ -10,21 +11,25 @@ const DeclareLive = z.strictObject({
   confirm: z.literal(true, "Send true to confirm that this is the live store, and no copy of it"),
 })
 
+async function describeLive(container: MedusaContainer): Promise<LiveResponse> {
+  return {
+    silence: await queueService(container).operations.silence(),
+    checks: await listRestoreChecks(container),
+  }
+}
+
 export async function GET(
   req: AuthenticatedMedusaRequest,
   res: MedusaResponse<LiveResponse>,
 ): Promise<void> {
-  res.json({
-    silence: await queueService(req.scope).operations.silence(),
-    checks: await listRestoreChecks(req.scope),
-  })
+  res.json(await describeLive(req.scope))
 }
 
 export const POST = withFieldErrors(async function (
   req: AuthenticatedMedusaRequest,
-  res: MedusaResponse<LiveResponse>,
+  res: MedusaResponse<GoLiveResponse>,
 ): Promise<void> {
   parseBody(req, DeclareLive)
-  await goLive(req.scope, await actorOf(req))
-  await GET(req, res)
+  const warnings = await goLive(req.scope, await actorOf(req))
+  res.json({ ...(await describeLive(req.scope)), warnings })
 })
