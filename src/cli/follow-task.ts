@@ -31,9 +31,9 @@ export function stateOf({ state, standing, orders, error, waiting }: BulkTask): 
   return reason ? `${state}: ${reason}` : state
 }
 
-/** The remote refuses, as for a wrong key, or its outage has lasted long enough for an alert. */
+/** The store is silent, the remote refuses, or its outage has lasted long enough for an alert. */
 export const isHeldForPerson = ({ waiting }: BulkTask): boolean =>
-  waiting?.reason === "held" && waiting.needs_person
+  waiting?.reason === "silent" || (waiting?.reason === "held" && waiting.needs_person)
 
 /**
  * Runs the jobs of the task's queue here, alongside any worker, and shows the task's progress. Returns

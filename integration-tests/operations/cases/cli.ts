@@ -113,7 +113,7 @@ export function describeCli(stage) {
         [2, expect.stringContaining("Expected a job's id")],
         [2, expect.stringContaining("above 0")],
         [2, expect.stringContaining("--status <status> or --all")],
-        [2, expect.stringContaining('no queue "nope"')],
+        [2, expect.stringMatching(/no queue "nope"\. There are: .*Hook/)],
         [1, expect.stringMatching(/failed +migrations.*db:migrate/)],
       ])
     })

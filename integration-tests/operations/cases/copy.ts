@@ -28,15 +28,17 @@ export function describeCopy(stage) {
       const keyed = (method, path) => stage.keyed(method, path, stage.key, copy.url)
       await copy.admin.post(`${HUB}/process`)
       expect((await keyed("post", "process")).data.silence.cause).toBe("database")
-      const [doctor, unconfirmed] = await Promise.all([
+      const [doctor, unconfirmed, report] = await Promise.all([
         queueHub(env, "doctor", "--test"),
         queueHub(env, "go-live"),
+        queueHub(env, "reconcile", "hook", "--month", "2024-02"),
       ])
       expect([doctor.code, doctor.stdout]).toEqual([
         1,
         expect.stringMatching(/failed +live store.*may be a copy/),
       ])
       expect(unconfirmed.code).toBe(2)
+      expect([report.code, report.stderr]).toEqual([2, expect.stringContaining("is silent")])
       await expect(copy.admin.post(`${HUB}/live`, {})).rejects.toThrow("confirm")
 
       const tested = await copy.admin.post(`${HUB}/connections/${stage.connection.id}/test`)

@@ -9,7 +9,7 @@ export interface Scope {
 
 /**
  * Finds the id that a person meant by `typed`. `names` lists the names of each id, the most exact
- * first, and a match on an earlier name wins over a match on a later one.
+ * first and its everyday name second. A match on an earlier name wins over a match on a later one.
  */
 export function pick(what: string, typed: string, names: Map<string, string[]>): string {
   const text = typed.trim()
@@ -20,7 +20,8 @@ export function pick(what: string, typed: string, names: Map<string, string[]>):
     if (found.length === 1) return found[0]
     if (found.length) throw invalid(`The ${what} "${text}" could be any of: ${found.join(", ")}`)
   }
-  throw invalid(`There is no ${what} "${text}". There are: ${ids.join(", ") || "none"}`)
+  const known = new Set([...names].map(([id, [, plain]]) => plain ?? id))
+  throw invalid(`There is no ${what} "${text}". There are: ${[...known].join(", ") || "none"}`)
 }
 
 /** A queue by its id or name; a type by its name, its label or the last part of its name. */
