@@ -147,6 +147,10 @@ export function describePrivacy(stage, connect) {
       const [{ id }] = (await stage.get("/erasures")).erasures
       const { erasure } = await stage.get(`/erasures/${id}`)
       expect(erasure.remote_records).toMatchObject([{ remote_id: String(held) }])
+
+      // An erasure that stopped halfway is repeated, and must find that order again.
+      const again = await stage.post("/erasures", { email })
+      expect(again.erasure.remote_records).toMatchObject([{ remote_id: String(held) }])
     })
 
     test("leaves nothing of theirs in the plugin, and no import brings them back", async () => {

@@ -136,7 +136,7 @@ export async function eraseByEmail(
   return keepResult(sync.db, { ...left, cause: "request", jobs })
 }
 
-/** The quick part. Searching the jobs is left to `finishErasures`, which does it once for many. */
+/** The quick part. Unless there are held imports, `finishErasures` searches the jobs, once for many. */
 export async function forgetCustomers(
   container: MedusaContainer,
   customer_ids: string[],

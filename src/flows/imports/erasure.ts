@@ -24,7 +24,11 @@ export async function forgetHeldOrders(
     [email],
   )
   for (const { id } of records) {
-    await ledger.counterpart.amendNotes(id, () => ({ buyer_erased: true }))
+    // The digest stays, so that an erasure which stops halfway finds the order again.
+    await ledger.counterpart.amendNotes(id, ({ buyer_digest }) => ({
+      buyer_digest,
+      buyer_erased: true,
+    }))
     await ledger.state.finish(id, BUYER_WAS_ERASED)
   }
   for (const id of new Set(records.map(({ connection_id }) => connection_id)))
