@@ -61,6 +61,13 @@ describe.each([...ACCOUNTS, LINE_TAX_ACCOUNTS[0], LINE_TAX_ACCOUNTS[3]])(
       expect([order.record.location_id, found.location_id]).toEqual(["2", "2"])
     })
 
+    it("names no location for an order of which staff have moved a line", async () => {
+      const order = await bench.placeOrder()
+      change(order, { item: { items: [{ line: 1, location: { id: "3" } }] } })
+      const [found] = await bench.remote.orders.find(order.document)
+      expect([found.id, found.location_id]).toEqual([order.record.id, undefined])
+    })
+
     it("ships an order that has a UPS method, without a label", async () => {
       const order = await bench.placeOrder()
       change(order, { shipMethod: { id: "803" } })

@@ -16,6 +16,7 @@ import {
   keysOf,
   pairLines,
   readOrder,
+  soleLocationOf,
   taken,
   type SalesOrder,
 } from "./sales-order"
@@ -163,7 +164,7 @@ async function update(
   const { reference, customer_id } = document
   return {
     ...record,
-    location_id: order.location?.id,
+    location_id: soleLocationOf(order),
     ...(pairs && { lines: keysOf(pairs) }),
     data: {
       ...remote?.data,

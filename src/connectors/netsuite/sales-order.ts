@@ -12,6 +12,7 @@ export interface HeldLine {
   line: number
   item: Ref
   itemType?: Ref
+  location?: Ref
   /** A discount or a subtotal has none. */
   quantity?: number
   /** The id of its unit of measure, if its item has several. */
@@ -45,6 +46,12 @@ export interface SalesOrder extends Transaction {
     Record<"taxDetailsReference" | "taxCode", Ref> &
       Record<"taxBasis" | "taxRate" | "taxAmount", number> & { taxType: string }
   >
+}
+
+/** None if staff have given a line another location than the order's. */
+export function soleLocationOf({ location, item }: SalesOrder): string | undefined {
+  const isShared = item.items.every((held) => !held.location || held.location.id === location?.id)
+  return isShared ? location?.id : undefined
 }
 
 export async function readOrder(api: NetSuiteApi, id: string): Promise<SalesOrder> {

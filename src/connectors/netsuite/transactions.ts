@@ -9,7 +9,7 @@ import { cents, codeOf } from "./currency"
 import { unlessMissing } from "./failures"
 import { isVoid, size } from "./graph"
 import { type Condition, marks, typed } from "./queries"
-import { isClosed, type SalesOrder } from "./sales-order"
+import { isClosed, type SalesOrder, soleLocationOf } from "./sales-order"
 
 const SUITEQL_TYPES = {
   salesOrder: "SalesOrd",
@@ -128,7 +128,7 @@ function readFound(
         ...(await readBack(api, held)),
         external_id: held.externalId,
         ...(inactive && { inactive }),
-        ...(order && { location_id: order.location?.id, placed: await placed(api, order) }),
+        ...(order && { location_id: soleLocationOf(order), placed: await placed(api, order) }),
       }
     }),
   )
