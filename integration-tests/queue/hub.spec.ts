@@ -180,7 +180,8 @@ describe("runs and roll-ups", () => {
   })
 
   it("outlive the jobs", async () => {
-    await hub.advance(3600 - ((Date.now() / 1000) % 3600) + 1)
+    // Just after midnight, so that both hours are of one day.
+    await hub.advance(86_400 - ((Date.now() / 1000) % 86_400) + 1)
     await oneOfEach()
     await hub.act("delete", {})
     await hub.advance(3600)
