@@ -39,7 +39,7 @@ export function describeCron(stage) {
       expect(stage.receiver.accepted.map(({ type }) => type)).toEqual(
         Array(3).fill("order.created"),
       )
-      expect((await stage.cron("?type=odrer")).message).toMatch(/no job type "odrer".*sync\.order/)
+      expect((await stage.cron("?type=odrer")).message).toMatch(/no job type "odrer".* order,/)
       await stage.cron()
       expect([stage.sent("order.created").length, stage.sent("customer.created").length]).toEqual([
         4, 4,
