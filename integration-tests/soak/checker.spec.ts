@@ -103,6 +103,22 @@ describe("the soak's check of stock", () => {
   })
 })
 
+describe("the soak's check of an order that the ERP keeps from its warehouse", () => {
+  const found = (authorized, stocked) => {
+    const orders = [{ ...open, authorized, payments: [], reserved: {}, undisturbed: false }]
+    const levels = [{ sku: "SHIRT", stocked, reserved: 0, reservations: 0 }]
+    return linesOf(findAll({ orders, levels }, erpWith({ 1: { unreleased: true, payments: [] } })))
+  }
+
+  it("passes it once its payment is voided", () => expect(found(false, 100)).toEqual([]))
+
+  it("finds it while its payment stands", () => expect(found(true, 100)).toEqual(["1 is wrong"]))
+
+  it("finds a store that holds back goods for it", () => {
+    expect(found(false, 97)).toEqual(["the stock of SHIRT is wrong"])
+  })
+})
+
 describe("the soak's check of a restore", () => {
   // The restore took a refund of order 1, and the whole of order 2.
   const real = lossesBetween(

@@ -18,6 +18,8 @@ export interface Account {
   /** Invoices less credit notes. */
   billed: number
   shipped: Quantities
+  /** The ERP has the order as a quotation or as pending approval, and keeps no goods for it. */
+  unreleased?: boolean
 }
 
 export class Books {

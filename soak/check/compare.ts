@@ -44,6 +44,9 @@ function judge(
     const detail = `${sales.length} orders, ${payments.length} payments, ${refunds.length} refunds`
     return { kind: "doubled", detail }
   }
+  if (account.unreleased && order.authorized) {
+    return { kind: "wrong", detail: "its payment is authorized, but it is kept from the warehouse" }
+  }
 
   // Only orders that are paid up are shipped, so their bills must come to what the store kept.
   const kept = Object.keys(order.shipped).length ? sum(order.payments) - sum(order.refunds) : 0

@@ -60,7 +60,9 @@ export function compareStock(levels: Level[], orders: StoreOrder[], books: Books
   const reservedFor = new Map(orders.map(({ reference, reserved }) => [reference, reserved]))
   const ofLevels = levels.flatMap(({ sku, stocked, reserved, reservations }) => {
     // The store must not sell what the ERP keeps for an order, such as one that a restore took.
-    const keptByErpAlone = [...books.accounts].map(([reference, { sales, shipped }]) => {
+    const keptByErpAlone = [...books.accounts].map(([reference, account]) => {
+      const { sales, shipped, unreleased } = account
+      if (unreleased) return 0
       const open = sum(sales.map((sale) => unshipped(sale, shipped)[sku] ?? 0))
       return Math.max(0, open - (reservedFor.get(reference)?.[sku] ?? 0))
     })

@@ -7,6 +7,8 @@ export interface StoreOrder {
   sales_channel_id: string
   /** False if a fault cut its checkout short before the payment was authorized. */
   checked_out: boolean
+  /** False too if its payment was voided, which Medusa does before it marks an order as cancelled. */
+  authorized: boolean
   /** False if any request about it failed, after which Medusa may keep too much or too little reserved. */
   undisturbed: boolean
   sale: Sale
@@ -19,6 +21,7 @@ export interface StoreOrder {
 }
 
 interface ApiPayment {
+  canceled_at: string | null
   captures: { id: string; amount: number }[]
   refunds: { id: string; amount: number; status: string }[]
 }
@@ -45,6 +48,7 @@ interface Reservation extends Record<"line_item_id" | "location_id", string> {
 const FIELDS = [
   "display_id,status,sales_channel_id,currency_code,total,item_total,shipping_total,tax_total",
   "*items,*items.detail",
+  "payment_collections.payments.canceled_at",
   "*payment_collections.payments.captures,*payment_collections.payments.refunds",
 ].join()
 
@@ -89,6 +93,7 @@ function summarize(order: ApiOrder, reservations: Reservation[], undisturbed: bo
     reference: String(order.display_id),
     sales_channel_id: order.sales_channel_id,
     checked_out: payments.length > 0,
+    authorized: payments.some(({ canceled_at }) => !canceled_at),
     undisturbed,
     sale: {
       currency: order.currency_code,

@@ -68,6 +68,8 @@ export async function openNetSuite({ onClose }: Context): Promise<Remote> {
           canceled: ["C", "H"].includes(order.status),
         })
         account.shipped = units(order, "fulfilled")
+        // Pending approval.
+        account.unreleased = order.status === "A"
       }
       for (const [account, { total }] of all("customerDeposit")) account.payments.push(total)
       for (const [account, { total }] of all("customerRefund")) account.refunds.push(total)

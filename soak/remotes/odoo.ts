@@ -153,7 +153,8 @@ async function readBooks(staff: OdooStaff): Promise<Books> {
     const units = (field: "product_uom_qty" | "qty_delivered"): Quantities =>
       // A product is shown as "[SKU] Name".
       bySku(own.map((line) => [line.product_id[1].slice(1).split("]")[0], line[field]]))
-    const account = accountOf(order.name, ["sale", "cancel"].includes(order.state))
+    const account = accountOf(order.name, true)
+    account.unreleased = !["sale", "cancel"].includes(order.state)
     account.sales.push({
       currency: order.currency_id[1].toLowerCase(),
       total: cents(order.amount_total),
