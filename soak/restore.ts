@@ -33,7 +33,7 @@ export interface Restored {
 }
 
 type Check = Record<"connection_id" | "name" | "task_id" | "since", string>
-type Line = Pick<Loss, "entity" | "reference"> & { remote: { amount: string } }
+type Line = Pick<Loss, "entity" | "reference"> & { reason: string; remote: { amount: string } }
 
 /** Sells, backs up, sells on, restores the backup under the same name, and goes live. */
 export async function restoreInPlace(context: Context, stage: Stage): Promise<Restored> {
@@ -120,9 +120,9 @@ async function readReport(admin: AxiosInstance, check: Check): Promise<Loss[]> {
     `${HUB}/connections/${check.connection_id}/reconciliation`,
     { params: { task_id: check.task_id, limit: 1000 } },
   )
-  return data.findings.map(({ entity, reference, remote }) =>
+  return data.findings.map(({ entity, reference, reason, remote }) =>
     entity === "order"
       ? { entity, reference }
-      : { entity, reference, amount: cents(remote.amount) },
+      : { entity, reference, amount: cents(remote.amount), draft: reason.includes("as a draft") },
   )
 }

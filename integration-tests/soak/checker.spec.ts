@@ -160,6 +160,26 @@ describe("the soak's check of a restore", () => {
     expect(found(real, { 1: { refunds: [] } })).toEqual(["1 is wrong"])
   })
 
+  it("passes lost money that was left as a draft only if the report says that it was", () => {
+    const halfSent = { 1: { drafts: [{ entity: "refund", amount: 500 }] } }
+    const asDraft = { ...refund, draft: true }
+    expect(found([asDraft, lostOrder, payment], halfSent)).toEqual([])
+    expect(found(real, halfSent)).toEqual(["1 is wrong", "1 is wrong"])
+    expect(found([lostOrder, payment], halfSent)).toEqual(["1 is wrong"])
+    expect(found([asDraft, lostOrder, payment])).toEqual(["1 is doubled", "1 is wrong"])
+  })
+
+  it("needs no line for a lost order's draft invoice, but one for its draft money", () => {
+    const withDraft = (entity) => ({ 2: { ...held[2], drafts: [{ entity, amount: 7073 }] } })
+    expect(found(real, withDraft("bill"))).toEqual([])
+    expect(found(real, withDraft("refund"))).toEqual(["2 is wrong"])
+  })
+
+  it("finds a draft invoice of an order that the store still has", () => {
+    const left = { 1: { refunds: [500], drafts: [{ entity: "bill", amount: 7073 }] } }
+    expect(found(real, left)).toEqual(["1 is wrong"])
+  })
+
   it("finds a store that sells the goods which the ERP keeps for a lost order", () => {
     expect(found(real, {}, 100)).toEqual(["the stock of SHIRT is wrong"])
   })

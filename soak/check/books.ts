@@ -10,6 +10,12 @@ export interface Sale {
   canceled: boolean
 }
 
+/** A record that was created and never posted. A bill is an invoice or a credit note. */
+export interface Draft {
+  entity: "payment" | "refund" | "bill"
+  amount: number
+}
+
 /** All that a remote has under one order number. */
 export interface Account {
   sales: Sale[]
@@ -18,6 +24,7 @@ export interface Account {
   /** Invoices less credit notes. */
   billed: number
   shipped: Quantities
+  drafts: Draft[]
   /** The ERP has the order as a quotation or as pending approval, and keeps no goods for it. */
   unreleased?: boolean
 }
@@ -31,7 +38,7 @@ export class Books {
   constructor(readonly invoices: boolean) {}
 
   of(reference: string): Account {
-    const blank = { sales: [], payments: [], refunds: [], billed: 0, shipped: {} }
+    const blank = { sales: [], payments: [], refunds: [], billed: 0, shipped: {}, drafts: [] }
     if (!this.accounts.has(reference)) this.accounts.set(reference, blank)
     return this.accounts.get(reference)!
   }

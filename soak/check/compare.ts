@@ -35,7 +35,7 @@ function judge(
   if (!account?.sales.length) {
     return order.checked_out ? { kind: "lost", detail: "the remote has no such order" } : undefined
   }
-  const { sales, payments, refunds } = account
+  const { sales, payments, refunds, drafts } = account
   if (
     sales.length > 1 ||
     payments.length > order.payments.length ||
@@ -54,6 +54,7 @@ function judge(
     sale: [sales[0], order.sale],
     payments: [payments.toSorted(), order.payments.toSorted()],
     refunds: [refunds.toSorted(), order.refunds.toSorted()],
+    drafts: [drafts, []],
     ...(invoices && { shipped: [account.shipped, order.shipped], billed: [account.billed, kept] }),
   }
   const detail = Object.entries(pairs)

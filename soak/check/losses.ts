@@ -1,11 +1,11 @@
-import type { Books } from "./books"
+import type { Account, Books } from "./books"
 import type { Finding } from "./compare"
 import type { StoreOrder } from "./store-orders"
 
 /** An order, or money of an order, that a restore took from the store. */
 export type Loss =
   | { entity: "order"; reference: string }
-  | { entity: "payment" | "refund"; reference: string; amount: number }
+  | { entity: "payment" | "refund"; reference: string; amount: number; draft?: boolean }
 
 export interface Losses {
   /** From reading the store before and after the restore. */
@@ -40,6 +40,17 @@ export function lossesBetween(before: StoreOrder[], restored: StoreOrder[]): Los
   return without(before.flatMap(contentsOf), restored.flatMap(contentsOf))
 }
 
+/** Says whether the account had it, and in the state that the report gives. */
+function takeOut(account: Account, loss: Loss): boolean {
+  if (loss.entity === "order") return Boolean(account.sales.shift())
+  const { entity, amount, draft } = loss
+  const posted = account[`${entity}s`]
+  const place = draft
+    ? account.drafts.findIndex((one) => one.entity === entity && one.amount === amount)
+    : posted.indexOf(amount)
+  return place >= 0 && (draft ? account.drafts : posted).splice(place, 1).length > 0
+}
+
 /**
  * Takes out of `books` what the report names, as a merchant who settles it would, so that whatever
  * it leaves out remains to be found. Gives a finding for each line of the report that is untrue.
@@ -48,18 +59,16 @@ export function settleLosses(books: Books, orders: StoreOrder[], losses: Losses)
   const untrue = without(losses.named, losses.real)
   const inStore = new Set(orders.map(({ reference }) => reference))
   for (const loss of without(losses.named, untrue)) {
-    const account = books.of(loss.reference)
-    const list = account[loss.entity === "order" ? "sales" : (`${loss.entity}s` as const)]
-    const place = loss.entity === "order" ? 0 : list.findIndex((one) => one === loss.amount)
-    if (place in list) list.splice(place, 1)
-    else untrue.push(loss)
+    if (!takeOut(books.of(loss.reference), loss)) untrue.push(loss)
   }
   for (const { entity, reference } of losses.real) {
     if (entity !== "order" || inStore.has(reference)) continue
-    const { sales, payments, refunds } = books.of(reference)
+    const { sales, payments, refunds, drafts } = books.of(reference)
     // The report leaves out an order that is cancelled, since nothing is left to do about it.
     const isSettled = sales.length < 2 && sales.every(({ canceled }) => canceled)
-    if (isSettled && !payments.length && !refunds.length) books.accounts.delete(reference)
+    const hasMoney =
+      payments.length || refunds.length || drafts.some((draft) => draft.entity !== "bill")
+    if (isSettled && !hasMoney) books.accounts.delete(reference)
   }
   return untrue.map((loss) => ({
     kind: "wrong",

@@ -145,9 +145,9 @@ async function readBooks(staff: OdooStaff): Promise<Books> {
   )
 
   const references = new Map(orders.map(({ name, client_order_ref }) => [name, client_order_ref]))
-  // What is not in force goes under a name that no order of the store has, and so is a finding.
-  const accountOf = (name: string, inForce: boolean): Account =>
-    books.of((inForce && references.get(name)) || name)
+  // What is cancelled goes under a name that no order of the store has, and so is a finding.
+  const accountOf = (name: string, stands: boolean): Account =>
+    books.of((stands && references.get(name)) || name)
   for (const order of orders) {
     const own = lines.filter(({ order_id }) => order_id[0] === order.id)
     const units = (field: "product_uom_qty" | "qty_delivered"): Quantities =>
@@ -165,12 +165,17 @@ async function readBooks(staff: OdooStaff): Promise<Books> {
     account.shipped = units("qty_delivered")
   }
   for (const { memo, amount, payment_type, state } of payments) {
-    const account = accountOf(String(memo).split(" - ")[0], ["in_process", "paid"].includes(state))
-    account[payment_type === "inbound" ? "payments" : "refunds"].push(cents(amount))
+    const stands = ["draft", "in_process", "paid"].includes(state)
+    const account = accountOf(String(memo).split(" - ")[0], stands)
+    const entity = payment_type === "inbound" ? "payment" : "refund"
+    if (state === "draft") account.drafts.push({ entity, amount: cents(amount) })
+    else account[`${entity}s`].push(cents(amount))
   }
   for (const { invoice_origin, amount_total, move_type, state } of bills) {
-    const sign = move_type === "out_invoice" ? 1 : -1
-    accountOf(String(invoice_origin), state === "posted").billed += sign * cents(amount_total)
+    const amount = (move_type === "out_invoice" ? 1 : -1) * cents(amount_total)
+    const account = accountOf(String(invoice_origin), state !== "cancel")
+    if (state === "draft") account.drafts.push({ entity: "bill", amount })
+    else account.billed += amount
   }
   return books
 }

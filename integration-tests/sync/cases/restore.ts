@@ -139,6 +139,25 @@ export function describeRestore(stage: Stage) {
       )
     })
 
+    it("says which of the lost records the store left as drafts", async () => {
+      const { erp } = await stage.connectErp()
+      await stage.place()
+      await stage.drain()
+      const restore = await backUp()
+      await stage.placePaid()
+      await stage.drain()
+      erp.records.payment[0].status = "draft"
+      await restore()
+
+      const { checks } = await goLive()
+      await stage.drain()
+      const { findings } = await reportOf(checks[0])
+      expect(findings.map(({ entity, reason }) => [entity, reason]).sort()).toEqual([
+        ["order", "only Books has it"],
+        ["payment", "only Books has it, as a draft"],
+      ])
+    })
+
     it("goes on while the ERP refuses, and later names a number that was given out again", async () => {
       const { erp, connection } = await stage.connectErp()
       await stage.place()

@@ -239,7 +239,7 @@ registerConnector({
               number,
               total,
               currency_code: document.currency_code,
-              state: status === "void" ? "canceled" : "booked",
+              state: { void: "canceled", draft: "draft" }[status] ?? "booked",
               external_id: document.external_id,
               reference: document.order_reference ?? document.reference,
               created_at: new Date(created_at).toISOString(),

@@ -1,5 +1,5 @@
 import { dayIn } from "../../connectors/dates"
-import { LISTED_ENTITIES, type ListedEntity } from "../../connectors/listing"
+import { LISTED_ENTITIES } from "../../connectors/listing"
 import type { Finding, Period } from "../../types/reports"
 import type { TaskKind } from "../batches"
 import { openSession } from "../connections/session"
@@ -12,10 +12,9 @@ export interface CheckCursor extends ReconciliationSummary {
   reused: string[]
 }
 
-function reasonFor(entity: ListedEntity, name: string, isReused: boolean): string {
-  const lost = `only ${name} has it`
-  if (entity !== "order" || !isReused) return lost
-  return `${lost}, and the store has given its number to another order`
+function reasonFor({ state }: LostRecord, name: string, isNumberReused: boolean): string {
+  const lost = `only ${name} has it${state === "draft" ? ", as a draft" : ""}`
+  return isNumberReused ? `${lost}, and the store has given its number to another order` : lost
 }
 
 /** Lists what a remote got from the store and a restore took from the store; one entity in each batch. */
@@ -39,7 +38,7 @@ export const restoreCheck: TaskKind<Period, CheckCursor> = {
       const isReused = reused.includes(held.reference ?? "")
       return {
         outcome: "different",
-        reason: reasonFor(entity, connection.name, isReused),
+        reason: reasonFor(held, connection.name, entity === "order" && isReused),
         entity,
         local_id: null,
         order_id: isReused ? null : (held.namesake?.id ?? null),
