@@ -8,12 +8,22 @@ const ROUND_SECONDS = 5
 
 const hasShipped = ({ shipped }: StoreOrder): boolean => Object.keys(shipped).length > 0
 
-/** The numbers of the orders that a restore has left in the store, but without their fulfillment. */
-export function unshippedByRestore(before: StoreOrder[], restored: StoreOrder[]): string[] {
-  const shipped = new Set(before.filter(hasShipped).map(({ id }) => id))
-  return restored
-    .filter((order) => shipped.has(order.id) && !hasShipped(order))
-    .map(({ reference }) => reference)
+/** Invoices' numbers in their ERP, by their orders' numbers in the store. */
+export type LostInvoices = Map<string, string>
+
+/** The invoices of the orders that a restore has left in the store, but without their fulfillment. */
+export async function findLostInvoices(
+  restored: StoreOrder[],
+  erps: Remote[],
+): Promise<LostInvoices> {
+  const lost: LostInvoices = new Map()
+  for (const { reference } of restored.filter((order) => !hasShipped(order))) {
+    for (const erp of erps) {
+      const number = await erp.postedInvoiceOf!(reference)
+      if (number) lost.set(reference, number)
+    }
+  }
+  return lost
 }
 
 /**
@@ -23,8 +33,7 @@ export function unshippedByRestore(before: StoreOrder[], restored: StoreOrder[])
 export async function linkLostInvoices(
   context: Context,
   admin: AxiosInstance,
-  erps: Remote[],
-  references: string[],
+  lost: LostInvoices,
   isOver: () => boolean,
 ): Promise<void> {
   const linkFailed = async (): Promise<void> => {
@@ -32,13 +41,12 @@ export async function linkLostInvoices(
       `${HUB}/records?entity=invoice&state=failed`,
     )
     for (const { id, reference } of data.records) {
-      if (!references.includes(reference)) continue
-      const numbers = await Promise.all(erps.map((erp) => erp.invoiceOf!(reference)))
-      await admin.post(`${HUB}/records/${id}/link`, { remote_id: numbers.find(Boolean) })
+      if (!lost.has(reference)) continue
+      await admin.post(`${HUB}/records/${id}/link`, { remote_id: lost.get(reference) })
       context.log(`The merchant linked the invoice of #${reference}`)
     }
   }
-  for (; references.length && !isOver(); await pause(context, ROUND_SECONDS)) {
+  for (; lost.size && !isOver(); await pause(context, ROUND_SECONDS)) {
     // A fault may break the request. An invoice that is never linked ends as stuck.
     await linkFailed().catch(() => {})
   }

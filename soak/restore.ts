@@ -5,7 +5,7 @@ import { lossesBetween, type Loss, type Losses } from "./check/losses"
 import { readStoreOrders, type StoreOrder } from "./check/store-orders"
 import type { Cluster } from "./cluster"
 import { pause, within, type Context } from "./context"
-import { unshippedByRestore } from "./lost-invoices"
+import { findLostInvoices, type LostInvoices } from "./lost-invoices"
 import type { Remote } from "./remotes/remote"
 import type { WebhookRemote } from "./remotes/webhook"
 import type { Traffic } from "./traffic"
@@ -26,8 +26,7 @@ interface Stage {
 export interface Restored {
   /** Whether each ERP had an order that the store lost, and the webhook got a message again. */
   met: boolean
-  /** The numbers of the orders whose fulfillment it took. */
-  unshipped: string[]
+  invoices: LostInvoices
   /** Reads an ERP's report as it now is. */
   lossesOf(remote: Remote): Promise<Losses | undefined>
 }
@@ -47,6 +46,7 @@ export async function restoreInPlace(context: Context, stage: Stage): Promise<Re
   await startSilent(context, stage)
   const restored = await readStoreOrders(admin)
   const real = lossesBetween(before, restored)
+  const invoices = await findLostInvoices(restored, erps)
   for (const { entity, reference } of real) {
     if (entity === "order") warehouses.waiting.delete(reference)
   }
@@ -65,7 +65,7 @@ export async function restoreInPlace(context: Context, stage: Stage): Promise<Re
 
   return {
     met: erpsHaveMore && hasRepeated,
-    unshipped: unshippedByRestore(before, restored),
+    invoices,
     lossesOf: async (remote) =>
       erps.includes(remote) ? { real, named: await readReport(admin, checkOf(remote)) } : undefined,
   }

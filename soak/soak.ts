@@ -71,13 +71,7 @@ export async function soak(context: Context, plan: Plan): Promise<Outcome> {
   const stage = { cluster, admin, traffic, warehouses, webhook, erps }
   const restored = hasSlowFaults ? await restoreInPlace(context, stage) : undefined
   if (restored) faults.count("Store: a restore in place", restored.met)
-  const linking = linkLostInvoices(
-    context,
-    admin,
-    erps,
-    restored?.unshipped ?? [],
-    () => hasSettled,
-  )
+  const linking = restored && linkLostInvoices(context, admin, restored.invoices, () => hasSettled)
   const longTransaction = hasSlowFaults
     ? changeInLongTransaction(context, cluster, await traffic.placeIdleOrders())
     : undefined

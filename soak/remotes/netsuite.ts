@@ -46,7 +46,7 @@ export async function openNetSuite({ onClose }: Context): Promise<Remote> {
       return true
     },
 
-    invoiceOf: async (reference) =>
+    postedInvoiceOf: async (reference) =>
       db.where("invoice", "true").find(({ fields }) => fields.otherRefNum === reference)?.tranId,
 
     async read() {

@@ -56,16 +56,19 @@ export async function openOdoo({ directory, onClose }: Context): Promise<Remote>
       return true
     },
 
-    async invoiceOf(reference) {
-      const [invoice] = await staff.find<{ name: string }>(
+    async postedInvoiceOf(reference) {
+      const [invoice] = await staff.find<{ id: number; state: string }>(
         "account.move",
         [
           ["move_type", "=", "out_invoice"],
           ["ref", "=", reference],
         ],
-        "name",
+        "state",
       )
-      return invoice?.name
+      if (!invoice) return undefined
+      if (invoice.state === "draft")
+        await staff.call("account.move", "action_post", { ids: [invoice.id] })
+      return (await staff.made("account.move", invoice.id)).number
     },
 
     read: () => readBooks(staff),

@@ -17,8 +17,8 @@ export interface Remote {
   issueKey(): Promise<Record<string, string>>
   /** Ships the order if just these quantities are waiting to go, and says whether it did. */
   ship?(reference: string, quantities: Quantities): Promise<boolean>
-  /** The number of the order's invoice, in an ERP that has one. */
-  invoiceOf?(reference: string): Promise<string | undefined>
+  /** The number of the order's invoice, in an ERP that has one. A draft is posted first. */
+  postedInvoiceOf?(reference: string): Promise<string | undefined>
   read(): Promise<Books>
   /** Damages three orders, which are named by their numbers in the store. */
   plant(references: Record<"lost" | "doubled" | "wrong", string>): Promise<void>
